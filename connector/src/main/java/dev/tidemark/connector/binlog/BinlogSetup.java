@@ -1,7 +1,5 @@
 package dev.tidemark.connector.binlog;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.tidemark.connector.capture.Problems;
 import dev.tidemark.connector.capture.Setup;
 import dev.tidemark.connector.capture.Source;
@@ -72,12 +70,11 @@ final class BinlogSetup implements Setup {
 
   private List<String> serverProblems(Connection connection) throws SQLException {
     Map<String, String> variables =
-        Sql.list(
-                connection,
-                "SHOW GLOBAL VARIABLES",
-                row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))))
-            .stream()
-            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Sql.map(
+            connection,
+            "SHOW GLOBAL VARIABLES",
+            row -> row.getString(1),
+            row -> String.valueOf(row.getString(2)));
     List<String> problems = new ArrayList<>(Filters.problems(server.settings()));
     for (Demand demand : DEMANDS) {
       String value = variables.getOrDefault(demand.variable(), demand.value());
@@ -100,8 +97,7 @@ final class BinlogSetup implements Setup {
       rights.demand(
           Snapshots.WRITERS, "see which commits are under way", "SELECT ON performance_schema.*");
       if (rights.problems().isEmpty()
-          && Sql.first(connection, "SELECT 1 FROM performance_schema.metadata_locks", row -> true)
-              .isEmpty()) {
+          && !Sql.exists(connection, "SELECT 1 FROM performance_schema.metadata_locks")) {
         problems.add(
             "The performance schema shows no metadata locks, so a load cannot tell which commits it sees.\nSet performance_schema = ON in the server's option file, leave the instrument wait/lock/metadata/sql/mdl on, and restart it.");
       }

@@ -2,7 +2,11 @@ package dev.tidemark.connector.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
+import dev.tidemark.schemas.table.TableName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,7 +16,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -74,12 +81,51 @@ public final class Sql {
     return first(connection, sql, mapper, parameters).orElseThrow();
   }
 
+  public static boolean exists(Connection connection, String sql, @Nullable Object... parameters)
+      throws SQLException {
+    return !list(connection, sql, _ -> true, parameters).isEmpty();
+  }
+
+  /** Of rows with the same key, the last counts. */
+  public static <K, V> Map<K, V> map(
+      Connection connection,
+      String sql,
+      RowMapper<K> key,
+      RowMapper<V> value,
+      @Nullable Object... parameters)
+      throws SQLException {
+    Map<K, V> found = new HashMap<>();
+    groups(connection, sql, key, value, parameters)
+        .forEach((which, values) -> found.put(which, values.getLast()));
+    return found;
+  }
+
+  /** Both the groups and the values of each are in the order of the rows. */
+  public static <K, V> Map<K, List<V>> groups(
+      Connection connection,
+      String sql,
+      RowMapper<K> key,
+      RowMapper<V> value,
+      @Nullable Object... parameters)
+      throws SQLException {
+    return list(connection, sql, row -> Map.entry(key.map(row), value.map(row)), parameters)
+        .stream()
+        .collect(
+            groupingBy(
+                Map.Entry::getKey, LinkedHashMap::new, mapping(Map.Entry::getValue, toList())));
+  }
+
   public static PreparedStatement bind(PreparedStatement statement, @Nullable Object... parameters)
       throws SQLException {
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(i + 1, parameters[i]);
     }
     return statement;
+  }
+
+  /** Of a catalog's row that begins with a schema and a table. */
+  public static TableName tableName(ResultSet row) throws SQLException {
+    return new TableName(row.getString(1), row.getString(2));
   }
 
   /** All of the row's values. */

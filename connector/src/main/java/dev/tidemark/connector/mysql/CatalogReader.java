@@ -44,13 +44,14 @@ final class CatalogReader {
         byTable(
             "TABLE_TYPE, ENGINE FROM information_schema.TABLES WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED') AND",
             "1, 2",
-            row -> new Table(name(row), row.getString(3), String.valueOf(row.getString(4))));
+            row ->
+                new Table(Sql.tableName(row), row.getString(3), String.valueOf(row.getString(4))));
     Map<TableName, List<Field>> fields =
         byTable(
             "COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, CHARACTER_SET_NAME, COLLATION_NAME, CHARACTER_OCTET_LENGTH, NUMERIC_PRECISION, NUMERIC_SCALE, ORDINAL_POSITION FROM information_schema.COLUMNS WHERE",
             "ORDINAL_POSITION",
             row -> {
-              lastColumns.put(name(row), row.getInt(12));
+              lastColumns.put(Sql.tableName(row), row.getInt(12));
               return field(row);
             });
     Map<TableName, List<IndexPart>> indexes =
@@ -205,22 +206,15 @@ final class CatalogReader {
 
   private <T> Map<TableName, List<T>> byTable(String select, String order, Sql.RowMapper<T> mapper)
       throws SQLException {
-    Map<TableName, List<T>> found = new LinkedHashMap<>();
-    Sql.list(
-            connection,
-            "SELECT TABLE_SCHEMA, TABLE_NAME, "
-                + select
-                + " "
-                + server.coversSql("TABLE_SCHEMA")
-                + " ORDER BY "
-                + order,
-            row -> Map.entry(name(row), mapper.map(row)))
-        .forEach(entry ->
-            found.computeIfAbsent(entry.getKey(), name -> new ArrayList<>()).add(entry.getValue()));
-    return found;
-  }
-
-  static TableName name(ResultSet row) throws SQLException {
-    return new TableName(row.getString(1), row.getString(2));
+    return Sql.groups(
+        connection,
+        "SELECT TABLE_SCHEMA, TABLE_NAME, "
+            + select
+            + " "
+            + server.coversSql("TABLE_SCHEMA")
+            + " ORDER BY "
+            + order,
+        Sql::tableName,
+        mapper);
   }
 }

@@ -64,12 +64,10 @@ public abstract class Chunks implements Dialect {
   @Override
   public final boolean isBlocking(Segment segment) throws SQLException {
     try (Connection connection = connect()) {
-      return Sql.first(
-              connection,
-              "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE = 'Waiting for table flush' OR STATE = 'Waiting for table metadata lock' AND LOCATE(?, REPLACE(INFO, '``', '`'))",
-              row -> true,
-              segment.name().table())
-          .isPresent();
+      return Sql.exists(
+          connection,
+          "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE = 'Waiting for table flush' OR STATE = 'Waiting for table metadata lock' AND LOCATE(?, REPLACE(INFO, '``', '`'))",
+          segment.name().table());
     }
   }
 

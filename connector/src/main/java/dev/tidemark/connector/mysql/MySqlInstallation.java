@@ -168,8 +168,7 @@ final class MySqlInstallation implements Installation {
 
   private boolean tryRun(Connection connection, TableName table, String statement)
       throws SQLException {
-    if (!server.isMariaDb()
-        && Sql.first(connection, USERS, row -> true, table.schema(), table.table()).isPresent()) {
+    if (!server.isMariaDb() && Sql.exists(connection, USERS, table.schema(), table.table())) {
       return false;
     }
     try {

@@ -60,7 +60,7 @@ final class References {
                 + " ORDER BY 1, 2, 3",
             row ->
                 new Key(
-                    CatalogReader.name(row),
+                    Sql.tableName(row),
                     row.getString(3),
                     new TableName(row.getString(4), row.getString(5)),
                     new ArrayList<>(),

@@ -58,9 +58,7 @@ final class TriggerCatalog {
                     + " ORDER BY TRIGGER_NAME",
                 row ->
                     new Existing(
-                        CatalogReader.name(row),
-                        row.getString(3),
-                        String.valueOf(row.getString(4))))
+                        Sql.tableName(row), row.getString(3), String.valueOf(row.getString(4))))
             .stream()
             .filter(trigger -> triggers.isOurs(trigger.name()))
             .collect(groupingBy(Existing::table));

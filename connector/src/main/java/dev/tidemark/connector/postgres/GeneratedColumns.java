@@ -1,7 +1,5 @@
 package dev.tidemark.connector.postgres;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.tidemark.connector.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -58,16 +56,12 @@ final class GeneratedColumns {
   private Map<Integer, Expression> read(Relation table) throws SQLException {
     Sql.execute(connection, "SAVEPOINT expressions");
     try {
-      return Sql.list(
-              connection,
-              QUERY,
-              row ->
-                  Map.entry(
-                      row.getInt("adnum"),
-                      expression(row.getString("expression"), row.getString("untrusted"))),
-              table.oid())
-          .stream()
-          .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+      return Sql.map(
+          connection,
+          QUERY,
+          row -> row.getInt("adnum"),
+          row -> expression(row.getString("expression"), row.getString("untrusted")),
+          table.oid());
     } catch (SQLException e) {
       if (!"55P03".equals(e.getSQLState())) {
         throw e;

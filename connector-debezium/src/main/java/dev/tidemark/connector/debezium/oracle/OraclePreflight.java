@@ -37,11 +37,8 @@ final class OraclePreflight {
               "SELECT log_mode, supplemental_log_data_min, (SELECT COUNT(*) FROM v$thread WHERE enabled <> 'DISABLED') FROM v$database",
               OraclePreflight::ofDatabase));
     }
-    if (Sql.first(
-            connection,
-            "SELECT 1 FROM user_tables WHERE table_name = '" + Oracle.MARKS_TABLE + "'",
-            row -> true)
-        .isEmpty()) {
+    if (!Sql.exists(
+        connection, "SELECT 1 FROM user_tables WHERE table_name = '" + Oracle.MARKS_TABLE + "'")) {
       String marks = Oracle.quote(new TableName(session.user(), Oracle.MARKS_TABLE));
       findings.add(
           new Finding(

@@ -20,11 +20,9 @@ final class SqlServerPreflight {
   static List<Finding> findings(Connection connection) throws SQLException {
     List<Finding> findings = new ArrayList<>(Sql.one(connection, QUERY, SqlServerPreflight::read));
     if (findings.isEmpty()
-        && Sql.first(
-                connection,
-                "SELECT 1 FROM sys.dm_server_services WHERE servicename LIKE N'SQL Server Agent%' AND status <> 4",
-                row -> true)
-            .isPresent()) {
+        && Sql.exists(
+            connection,
+            "SELECT 1 FROM sys.dm_server_services WHERE servicename LIKE N'SQL Server Agent%' AND status <> 4")) {
       findings.add(
           new Finding(
               "SQL Server Agent is not running, so no changes are captured.\nStart it.", null));
