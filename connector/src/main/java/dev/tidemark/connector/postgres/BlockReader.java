@@ -65,7 +65,7 @@ final class BlockReader implements ChunkReader {
           "BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL idle_in_transaction_session_timeout = '2min'");
       pin = Sql.one(connection, "SELECT pg_catalog.pg_export_snapshot()", row -> row.getString(1));
     }
-    Snapshot snapshot = snapshot();
+    Snapshot snapshot = Snapshot.current(connection);
     // Should a rewrite come between the two calls, the file is the old one, and no read accepts it.
     List<Extent> extents =
         Sql.list(
@@ -83,11 +83,9 @@ final class BlockReader implements ChunkReader {
   /** CREATE INDEX CONCURRENTLY, on any table, waits for all older snapshots. */
   @Override
   public boolean isInTheWay() throws SQLException {
-    return Sql.first(
-            connection,
-            "SELECT FROM pg_catalog.pg_locks WHERE NOT granted AND pg_catalog.pg_backend_pid() = ANY (pg_catalog.pg_blocking_pids(pid))",
-            row -> true)
-        .isPresent();
+    return Sql.exists(
+        connection,
+        "SELECT FROM pg_catalog.pg_locks WHERE NOT granted AND pg_catalog.pg_backend_pid() = ANY (pg_catalog.pg_blocking_pids(pid))");
   }
 
   @Override
@@ -105,7 +103,7 @@ final class BlockReader implements ChunkReader {
         connection,
         "BEGIN ISOLATION LEVEL REPEATABLE READ"
             + (pin == null ? "" : "; SET TRANSACTION SNAPSHOT " + Syntax.literal(pin)));
-    Snapshot snapshot = snapshot();
+    Snapshot snapshot = Snapshot.current(connection);
     CopyMessages lines =
         new CopyMessages(
             connection,
@@ -154,13 +152,6 @@ final class BlockReader implements ChunkReader {
 
   private static String address(long slot) {
     return "'(" + slot / SLOTS_PER_BLOCK + "," + slot % SLOTS_PER_BLOCK + ")'";
-  }
-
-  private Snapshot snapshot() throws SQLException {
-    return Sql.one(
-        connection,
-        "SELECT pg_catalog.pg_current_snapshot()",
-        row -> Snapshot.parse(row.getString(1)));
   }
 
   private static Object oids(List<Segment> segments) {

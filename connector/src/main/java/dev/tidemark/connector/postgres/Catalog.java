@@ -30,7 +30,6 @@ final class Catalog {
   private static final String FOREIGN_KEYS = Sql.resource(Server.class, "foreign-keys.sql");
 
   private record Attribute(
-      long relation,
       int number,
       String name,
       long type,
@@ -43,10 +42,10 @@ final class Catalog {
       long expressionId) {}
 
   /** {@code immediate} is false for a deferrable key, which two rows may share for a while. */
-  private record SourceIndex(
-      long relation, long id, Index index, boolean primary, boolean immediate) {}
+  private record SourceIndex(long id, Index index, boolean primary, boolean immediate) {}
 
   private final Eligibility eligibility;
+  private final String user;
   private final Map<Long, List<Attribute>> attributes;
   private final Map<Long, List<SourceIndex>> indexes;
   private final Map<Long, List<ForeignKey>> foreignKeys;
@@ -88,13 +87,14 @@ final class Catalog {
 
   private Catalog(Connection connection, Object oids, Eligibility eligibility) throws SQLException {
     this.eligibility = eligibility;
-    List<Attribute> all =
-        Sql.list(
+    user = Server.user(connection);
+    attributes =
+        Sql.groups(
             connection,
             COLUMNS,
+            row -> row.getLong("attrelid"),
             row ->
                 new Attribute(
-                    row.getLong("attrelid"),
                     row.getInt("attnum"),
                     row.getString("attname"),
                     row.getLong("atttypid"),
@@ -106,43 +106,37 @@ final class Catalog {
                     row.getString("attgenerated"),
                     row.getLong("expression_id")),
             oids);
-    attributes = all.stream().collect(Collectors.groupingBy(Attribute::relation));
-    types = new Types(connection, all.stream().map(Attribute::type).toList());
+    types =
+        new Types(
+            connection,
+            attributes.values().stream().flatMap(List::stream).map(Attribute::type).toList());
     indexes =
-        Sql.list(
-                connection,
-                INDEXES,
-                row ->
-                    new SourceIndex(
-                        row.getLong("indrelid"),
-                        row.getLong("id"),
-                        new Index(
-                            row.getString("relname"),
-                            Syntax.integers(row, "columns"),
-                            row.getBoolean("indisunique")),
-                        row.getBoolean("indisprimary"),
-                        row.getBoolean("indimmediate")),
-                oids)
-            .stream()
-            .collect(Collectors.groupingBy(SourceIndex::relation));
+        Sql.groups(
+            connection,
+            INDEXES,
+            row -> row.getLong("indrelid"),
+            row ->
+                new SourceIndex(
+                    row.getLong("id"),
+                    new Index(
+                        row.getString("relname"),
+                        Syntax.integers(row, "columns"),
+                        row.getBoolean("indisunique")),
+                    row.getBoolean("indisprimary"),
+                    row.getBoolean("indimmediate")),
+            oids);
     foreignKeys =
-        Sql.list(
-                connection,
-                FOREIGN_KEYS,
-                row ->
-                    Map.entry(
-                        row.getLong("conrelid"),
-                        new ForeignKey(
-                            row.getString("conname"),
-                            Syntax.integers(row, "columns"),
-                            new TableName(row.getString("nspname"), row.getString("relname")),
-                            Syntax.strings(row, "target_columns"))),
-                oids)
-            .stream()
-            .collect(
-                Collectors.groupingBy(
-                    Map.Entry::getKey,
-                    Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+        Sql.groups(
+            connection,
+            FOREIGN_KEYS,
+            row -> row.getLong("conrelid"),
+            row ->
+                new ForeignKey(
+                    row.getString("conname"),
+                    Syntax.integers(row, "columns"),
+                    new TableName(row.getString("nspname"), row.getString("relname")),
+                    Syntax.strings(row, "target_columns")),
+            oids);
   }
 
   private SourceTable table(Relation root, List<Relation> leaves, GeneratedColumns generated)
@@ -199,7 +193,7 @@ final class Catalog {
     }
     String obstacle =
         leaves.stream()
-            .map(leaf -> eligibility.obstacle(leaf, served))
+            .map(leaf -> obstacle(leaf, served))
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
@@ -214,6 +208,11 @@ final class Catalog {
         foreignKeys.getOrDefault(root.oid(), List.of()),
         segments,
         obstacle);
+  }
+
+  private @Nullable String obstacle(Relation leaf, Eligibility.@Nullable Key key) {
+    String unreadable = leaf.unreadableBy(user);
+    return unreadable != null ? unreadable : eligibility.obstacle(leaf, key);
   }
 
   /** Arrays that differ only in their bounds read the same, so they identify nothing. */

@@ -14,6 +14,7 @@ interface Eligibility {
    */
   record Key(String index, boolean primary, List<String> columns) {}
 
+  /** Asked only of a relation that can be loaded. */
   @Nullable String obstacle(Relation relation, @Nullable Key key);
 
   /** As that of a {@link Segment}. */
@@ -28,40 +29,4 @@ interface Eligibility {
 
   /** Whether a change holds the column's value, and not only a place for it. */
   boolean hasValue(String generated);
-
-  /** What keeps the relation from being loaded, however its changes are found. */
-  static @Nullable String unreadable(Relation relation, String user) {
-    String name = Syntax.identifier(relation.name());
-    if (relation.kind() == 'f') {
-      return "The partition "
-          + name
-          + " is a foreign table, whose changes happen elsewhere. Detach it, or leave the table out.";
-    }
-    if (!relation.logged()) {
-      return name
-          + " is unlogged, so its changes are not in the log, and a crash empties it. Leave it out, or run: ALTER TABLE "
-          + name
-          + " SET LOGGED;";
-    }
-    if (!relation.readable()) {
-      return "The user may not read "
-          + name
-          + ". Run: GRANT USAGE ON SCHEMA "
-          + Syntax.identifier(relation.name().schema())
-          + " TO "
-          + user
-          + "; GRANT SELECT ON "
-          + name
-          + " TO "
-          + user
-          + ";";
-    }
-    return relation.rowSecurity()
-        ? "Row security would hide rows of "
-            + name
-            + " from a load. Run: ALTER ROLE "
-            + user
-            + " BYPASSRLS;"
-        : null;
-  }
 }

@@ -11,7 +11,6 @@ final class LogEligibility implements Eligibility {
   private final String publicationName;
   private final Publication publication;
   private final boolean mayAlter;
-  private final String user;
   private final int serverVersion;
 
   LogEligibility(Connection connection, ConnectorSettings settings, Publication publication)
@@ -19,7 +18,6 @@ final class LogEligibility implements Eligibility {
     this.publicationName = settings.prefix();
     this.publication = publication;
     this.mayAlter = settings.alterSource() && publication.owned();
-    this.user = Syntax.identifier(Server.user(connection));
     this.serverVersion = Server.version(connection);
   }
 
@@ -37,10 +35,6 @@ final class LogEligibility implements Eligibility {
   @Override
   public @Nullable String obstacle(Relation relation, @Nullable Key key) {
     String name = Syntax.identifier(relation.name());
-    String unreadable = Eligibility.unreadable(relation, user);
-    if (unreadable != null) {
-      return unreadable;
-    }
     if (relation.trimmed()) {
       return "The publication leaves out columns or rows of "
           + name

@@ -57,13 +57,11 @@ final class PostgresInstallation implements Installation {
 
   @Override
   public boolean isInstalled(Connection connection) throws SQLException {
-    return Sql.first(
-            connection,
-            "SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE nspname = ? AND relname = ?",
-            row -> true,
-            settings.prefix() + "_triggers",
-            settings.prefix() + "_events")
-        .isPresent();
+    return Sql.exists(
+        connection,
+        "SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE nspname = ? AND relname = ?",
+        settings.prefix() + "_triggers",
+        settings.prefix() + "_events");
   }
 
   @Override
@@ -74,7 +72,7 @@ final class PostgresInstallation implements Installation {
             .replace("{events}", table(settings, "events"))
             .replace("{batches}", batches())
             .replace("{channel}", Syntax.literal(settings.prefix()))
-            .replace("{user}", Syntax.identifier(Server.user(connection)))
+            .replace("{user}", Server.user(connection))
             .strip());
   }
 
@@ -110,7 +108,7 @@ final class PostgresInstallation implements Installation {
 
   @Override
   public String script(Connection connection, List<String> statements) throws SQLException {
-    String user = Syntax.identifier(Server.user(connection));
+    String user = Server.user(connection);
     List<String> lines = new ArrayList<>(List.of("SET lock_timeout = '1s'"));
     lines.addAll(statements);
     for (SourceTable table : requireNonNull(watch(connection).changedTables())) {

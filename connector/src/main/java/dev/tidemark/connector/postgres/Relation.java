@@ -76,6 +76,42 @@ record Relation(
     return identity == 'f';
   }
 
+  /** What keeps it from being loaded, however its changes are found. */
+  @Nullable String unreadableBy(String user) {
+    String quoted = Syntax.identifier(name);
+    if (kind == 'f') {
+      return "The partition "
+          + quoted
+          + " is a foreign table, whose changes happen elsewhere. Detach it, or leave the table out.";
+    }
+    if (!logged) {
+      return quoted
+          + " is unlogged, so its changes are not in the log, and a crash empties it. Leave it out, or run: ALTER TABLE "
+          + quoted
+          + " SET LOGGED;";
+    }
+    if (!readable) {
+      return "The user may not read "
+          + quoted
+          + ". Run: GRANT USAGE ON SCHEMA "
+          + Syntax.identifier(name.schema())
+          + " TO "
+          + user
+          + "; GRANT SELECT ON "
+          + quoted
+          + " TO "
+          + user
+          + ";";
+    }
+    return rowSecurity
+        ? "Row security would hide rows of "
+            + quoted
+            + " from a load. Run: ALTER ROLE "
+            + user
+            + " BYPASSRLS;"
+        : null;
+  }
+
   String setIdentity(String clause) {
     return "ALTER TABLE ONLY " + Syntax.identifier(name) + " REPLICA IDENTITY " + clause;
   }

@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -38,11 +37,7 @@ final class SchemaLocks {
     if (!settled.isBefore(reached)) {
       return;
     }
-    Position end =
-        Sql.one(
-            connection,
-            "SELECT pg_current_wal_insert_lsn()",
-            row -> Position.parse(row.getString(1)));
+    Position end = Server.logEnd(connection);
     Instant began = Instant.now();
     Map<String, Boolean> holders = holders();
     Set<String> waitedFor = Set.copyOf(holders.keySet());
@@ -64,9 +59,6 @@ final class SchemaLocks {
 
   /** For each transaction, whether it is known to have committed. */
   private Map<String, Boolean> holders() throws SQLException {
-    Map<String, Boolean> holders = new HashMap<>();
-    Sql.list(connection, HOLDERS, row -> Map.entry(row.getString(1), row.getBoolean(2)))
-        .forEach(holder -> holders.put(holder.getKey(), holder.getValue()));
-    return holders;
+    return Sql.map(connection, HOLDERS, row -> row.getString(1), row -> row.getBoolean(2));
   }
 }

@@ -8,6 +8,7 @@ import dev.tidemark.connector.capture.SourceProblem;
 import dev.tidemark.connector.jdbc.Sql;
 import dev.tidemark.connector.settings.ConnectorSettings;
 import dev.tidemark.connector.settings.SourceUrl;
+import dev.tidemark.schemas.cut.Position;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -139,8 +140,16 @@ final class Server {
     }
   }
 
+  /** Quoted for SQL. */
   static String user(Connection connection) throws SQLException {
-    return Sql.one(connection, "SELECT current_user", row -> row.getString(1));
+    return Syntax.identifier(
+        Sql.<String>one(connection, "SELECT current_user", row -> row.getString(1)));
+  }
+
+  /** Where the next record of the log will go. */
+  static Position logEnd(Connection connection) throws SQLException {
+    return Sql.one(
+        connection, "SELECT pg_current_wal_insert_lsn()", row -> Position.parse(row.getString(1)));
   }
 
   static int version(Connection connection) throws SQLException {

@@ -112,10 +112,7 @@ final class Slot {
    */
   private Position endOf(Connection log, long timeline, long current) throws SQLException {
     if (timeline == current) {
-      return Sql.one(
-          connection,
-          "SELECT pg_current_wal_insert_lsn()",
-          row -> Position.parse(row.getString(1)));
+      return Server.logEnd(connection);
     }
     String history =
         timeline > current

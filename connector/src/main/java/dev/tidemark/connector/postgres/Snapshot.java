@@ -3,11 +3,19 @@ package dev.tidemark.connector.postgres;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.connector.capture.Visibility;
+import dev.tidemark.connector.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** A {@code pg_snapshot}: the transactions below {@code end} that were not running. */
 record Snapshot(long end, Set<Long> running) implements Visibility {
+  static Snapshot current(Connection connection) throws SQLException {
+    return Sql.one(
+        connection, "SELECT pg_catalog.pg_current_snapshot()", row -> parse(row.getString(1)));
+  }
+
   static Snapshot parse(String text) {
     String[] parts = text.split(":", -1);
     return new Snapshot(

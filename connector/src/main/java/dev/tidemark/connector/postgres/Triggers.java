@@ -32,13 +32,11 @@ final class Triggers implements Eligibility {
   private record Trigger(long relation, String name, boolean always, String version) {}
 
   private final ConnectorSettings settings;
-  private final String user;
   private final Map<Long, List<Trigger>> existing;
   private final Map<Long, List<String>> recorded = new HashMap<>();
 
   Triggers(Connection connection, ConnectorSettings settings) throws SQLException {
     this.settings = settings;
-    this.user = Syntax.identifier(Server.user(connection));
     this.existing =
         Sql.list(
                 connection,
@@ -61,11 +59,7 @@ final class Triggers implements Eligibility {
 
   @Override
   public @Nullable String obstacle(Relation relation, @Nullable Key key) {
-    String unreadable = Eligibility.unreadable(relation, user);
     String name = Syntax.identifier(relation.name());
-    if (unreadable != null) {
-      return unreadable;
-    }
     if (keysOnly() && key == null) {
       return name
           + " has no key to record. Give it a primary key, leave it out, or use capture=triggers.";
