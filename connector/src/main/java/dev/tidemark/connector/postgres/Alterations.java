@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * All the DDL that the connector runs, and its undoing.
+ * The DDL that keeps the publication and its tables' replica identities, and its undoing.
  *
  * <p>The replica identities that were replaced are noted in the publication's comment, before they
  * are replaced, so that {@code teardown} needs nothing but the source.
@@ -29,7 +29,6 @@ final class Alterations {
   private static final Logger LOG = LoggerFactory.getLogger(Alterations.class);
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String NOTE = "Tidemark 1. Replica identities to restore: ";
-  private static final String TRIGGERS = Sql.resource(Server.class, "event-triggers.sql");
 
   private final Connection connection;
   private final String name;
@@ -39,31 +38,9 @@ final class Alterations {
     this.name = name;
   }
 
-  static String eventTriggers(String name) {
-    return TRIGGERS
-        .replace("{schema}", Syntax.identifier(name))
-        .replace("{ahead}", Syntax.identifier(name + "_ahead"))
-        .replace("{before}", Syntax.identifier(name + "_before"))
-        .replace("{name}", Syntax.literal(name))
-        .replace("{hint}", Syntax.literal(PgOutput.SCHEMA_HINT));
-  }
-
-  /** Makes the publication, and the event triggers if the user may. */
-  void install() throws SQLException {
+  void createPublication() throws SQLException {
     if (Publication.read(connection, name).isEmpty()) {
       Sql.execute(connection, Publication.create(name, Server.version(connection)));
-    }
-    if (!hasEventTriggers()) {
-      try {
-        Sql.execute(connection, eventTriggers(name));
-      } catch (SQLException e) {
-        if (SourceProblem.isPassing(e)) {
-          throw e;
-        }
-        LOG.info(
-            "No event trigger ({}), so the catalog is checked before each cut",
-            SourceProblem.describe(e));
-      }
     }
   }
 
@@ -104,12 +81,6 @@ final class Alterations {
     return done;
   }
 
-  boolean hasEventTriggers() throws SQLException {
-    return Sql.first(
-            connection, "SELECT FROM pg_event_trigger WHERE evtname = ?", row -> true, name)
-        .isPresent();
-  }
-
   /**
    * As {@link #publishOnly}. Options that hide changes are set back, but whoever changed them gets
    * a moment to do so.
@@ -127,22 +98,9 @@ final class Alterations {
         .orElse(true);
   }
 
-  /** Drops what {@link #install} made. The tables must have been withdrawn. */
-  void uninstall() throws SQLException {
+  /** The tables must have been withdrawn. */
+  void dropPublication() throws SQLException {
     Sql.execute(connection, "DROP PUBLICATION IF EXISTS " + Syntax.identifier(name));
-    String schema = Syntax.identifier(name);
-    if (hasEventTriggers()) {
-      Sql.execute(
-          connection,
-          "DROP FUNCTION "
-              + schema
-              + ".after_ddl, "
-              + schema
-              + ".note_path, "
-              + schema
-              + ".before_ddl CASCADE; DROP SCHEMA "
-              + schema);
-    }
   }
 
   private boolean publish(Relation relation, @Nullable String original) throws SQLException {
@@ -178,14 +136,12 @@ final class Alterations {
       return original;
     }
     boolean publishedElsewhere =
-        Sql.first(
-                connection,
-                "SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ? AND pubname <> ?",
-                row -> true,
-                relation.name().schema(),
-                relation.name().table(),
-                name)
-            .isPresent();
+        Sql.exists(
+            connection,
+            "SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ? AND pubname <> ?",
+            relation.name().schema(),
+            relation.name().table(),
+            name);
     if (publishedElsewhere) {
       return relation.hasPrimaryKey() ? "DEFAULT" : "FULL";
     }
@@ -194,25 +150,21 @@ final class Alterations {
 
   private boolean namesIndex(Relation relation, String identity) throws SQLException {
     return identity.startsWith("USING")
-        && Sql.first(
-                connection,
-                "SELECT FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid WHERE i.indrelid = ?::oid AND 'USING INDEX \"' || replace(c.relname, '\"', '\"\"') || '\"' = ?",
-                row -> true,
-                relation.oid(),
-                identity)
-            .isPresent();
+        && Sql.exists(
+            connection,
+            "SELECT FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid WHERE i.indrelid = ?::oid AND 'USING INDEX \"' || replace(c.relname, '\"', '\"\"') || '\"' = ?",
+            relation.oid(),
+            identity);
   }
 
   private boolean sharedWithAnotherPipeline(Relation relation, @Nullable String original)
       throws SQLException {
     return original != null
-        && Sql.first(
-                connection,
-                "SELECT FROM pg_publication_rel r JOIN pg_publication p ON p.oid = r.prpubid WHERE r.prrelid = ?::oid AND p.pubname LIKE 'tidemark\\_%' AND p.pubname <> ?",
-                row -> true,
-                relation.oid(),
-                name)
-            .isPresent();
+        && Sql.exists(
+            connection,
+            "SELECT FROM pg_publication_rel r JOIN pg_publication p ON p.oid = r.prpubid WHERE r.prrelid = ?::oid AND p.pubname LIKE 'tidemark\\_%' AND p.pubname <> ?",
+            relation.oid(),
+            name);
   }
 
   private boolean alter(Relation relation, List<String> statements) throws SQLException {

@@ -85,13 +85,9 @@ final class PostgresSetup implements Setup {
       if (Publication.read(connection, server.name()).isEmpty()) {
         lines.add(Publication.create(server.name(), Server.version(connection)) + ";");
       }
-      Alterations alterations = new Alterations(connection, server.name());
-      if (!alterations.hasEventTriggers()) {
-        lines.addAll(
-            List.of(
-                "",
-                "-- Lets the log announce schema changes.",
-                Alterations.eventTriggers(server.name())));
+      EventTriggers triggers = new EventTriggers(connection, server.name());
+      if (!triggers.exist()) {
+        lines.addAll(List.of("", "-- Lets the log announce schema changes.", triggers.script()));
       }
       lines.add("SET lock_timeout = '1s';");
       List<Relation> relations = Relation.readAll(connection, server.name());
@@ -117,7 +113,7 @@ final class PostgresSetup implements Setup {
           .forEach(schema ->
               lines.add(
                   "GRANT USAGE ON SCHEMA " + Syntax.identifier(schema) + " TO " + user + ";"));
-      lines.add(alterations.noteFor(chosen) + ";");
+      lines.add(new Alterations(connection, server.name()).noteFor(chosen) + ";");
       for (Relation relation : chosen) {
         lines.add("GRANT SELECT ON " + Syntax.identifier(relation.name()) + " TO " + user + ";");
         // One transaction: published without its identity, a table might refuse updates.
@@ -136,10 +132,7 @@ final class PostgresSetup implements Setup {
   @Override
   public void teardown() throws SQLException {
     try (Connection connection = server.connect()) {
-      Slot slot = new Slot(server, connection);
-      if (awaitUnused(slot)) {
-        slot.drop();
-      }
+      dropSlot(connection);
       Alterations alterations = new Alterations(connection, server.name());
       Instant deadline = Instant.now().plus(LOCK_PATIENCE);
       while (!alterations.publishOnly(Set.of())) {
@@ -150,7 +143,8 @@ final class PostgresSetup implements Setup {
         LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
       }
       try {
-        alterations.uninstall();
+        alterations.dropPublication();
+        new EventTriggers(connection, server.name()).drop();
       } catch (SQLException e) {
         throw new SourceProblem(
             "The slot is gone, but the rest is not: "
@@ -164,10 +158,7 @@ final class PostgresSetup implements Setup {
   @Override
   public void forget() throws SQLException {
     try (Connection connection = server.connect()) {
-      Slot slot = new Slot(server, connection);
-      if (awaitUnused(slot)) {
-        slot.drop();
-      }
+      dropSlot(connection);
     }
   }
 
@@ -182,6 +173,13 @@ final class PostgresSetup implements Setup {
       slot.evictReader();
       slot.drop();
       return OptionalLong.of(retained);
+    }
+  }
+
+  private void dropSlot(Connection connection) throws SQLException {
+    Slot slot = new Slot(server, connection);
+    if (awaitUnused(slot)) {
+      slot.drop();
     }
   }
 

@@ -65,13 +65,11 @@ final class PostgresSource implements Source {
     this.connection = connection;
     // The slot comes second: pgoutput fails on log from before its publication.
     if (settings.alterSource()) {
-      new Alterations(connection, server.name()).install();
+      new Alterations(connection, server.name()).createPublication();
+      new EventTriggers(connection, server.name()).installIfAllowed();
     }
     long publication =
-        Publication.read(connection, server.name())
-            .orElseThrow(
-                () -> new SourceProblem("The publication " + server.name() + " was dropped."))
-            .oid();
+        Publication.read(connection, server.name()).orElseThrow(this::publicationDropped).oid();
     Slot slot = new Slot(server, connection);
     start = slot.open(logConnection, publication, identity, position, giveUp);
     catalog =
@@ -84,14 +82,10 @@ final class PostgresSource implements Source {
                     settings,
                     Publication.read(connection, server.name())
                         .filter(found -> found.oid() == publication)
-                        .orElseThrow(() ->
-                            new SourceProblem(
-                                "The publication " + server.name() + " was dropped."))));
+                        .orElseThrow(this::publicationDropped)));
     schemaLocks = new SchemaLocks(connection);
     pulses = new Pulses(connection, slot.name(), server.name());
-    long recent =
-        Sql.one(connection, "SELECT pg_current_snapshot()", row -> Snapshot.parse(row.getString(1)))
-            .end();
+    long recent = Snapshot.current(connection).end();
     log =
         new LogStream(
             logConnection, slot.name(), server.name(), start.position(), recent, onEvents);
@@ -102,6 +96,10 @@ final class PostgresSource implements Source {
                 (own, wanted, again) ->
                     new Alterations(own, server.name()).keepPublishing(wanted, again))
             : null;
+  }
+
+  private SourceProblem publicationDropped() {
+    return new SourceProblem("The publication " + server.name() + " was dropped.");
   }
 
   @Override
