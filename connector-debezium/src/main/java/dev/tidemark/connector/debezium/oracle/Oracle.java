@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Oracle. A position is an SCN, and a transaction's ID its XID. */
 public final class Oracle implements Vendor {
   static final String MARKS_TABLE = MARKS.toUpperCase(Locale.ROOT);
+  private static final OracleCatalog CATALOG = new OracleCatalog();
   private static final int PORT = 1521;
   private static final String OLDEST_LOG = Sql.resource(Oracle.class, "oldest-log.sql");
   private static final String OPEN_TRANSACTIONS =
@@ -155,13 +156,13 @@ public final class Oracle implements Vendor {
 
   @Override
   public Map<TableName, Version> versions(Connection connection) throws SQLException {
-    return OracleCatalog.versions(connection);
+    return CATALOG.versions(connection);
   }
 
   @Override
   public List<Table> tables(Connection connection, Map<TableName, Version> chosen)
       throws SQLException {
-    return OracleCatalog.tables(connection, chosen);
+    return CATALOG.tables(connection, chosen);
   }
 
   @Override

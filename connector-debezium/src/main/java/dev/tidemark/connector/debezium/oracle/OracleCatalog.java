@@ -1,9 +1,8 @@
 package dev.tidemark.connector.debezium.oracle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toMap;
 
-import dev.tidemark.connector.debezium.table.ByTable;
+import dev.tidemark.connector.debezium.table.Catalog;
 import dev.tidemark.connector.debezium.table.Constraints;
 import dev.tidemark.connector.debezium.table.Finding;
 import dev.tidemark.connector.debezium.table.Mapping;
@@ -12,16 +11,11 @@ import dev.tidemark.connector.debezium.table.TableColumn;
 import dev.tidemark.connector.debezium.table.Version;
 import dev.tidemark.connector.jdbc.Sql;
 import dev.tidemark.schemas.table.TableName;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,50 +23,17 @@ import org.jspecify.annotations.Nullable;
  * Reads tables. LogMiner passes over a table that it cannot decode, or splits its changes, so a
  * column that is not supported is an obstacle even when it is left out.
  */
-final class OracleCatalog {
-  private static final String VERSIONS = Sql.resource(Oracle.class, "versions.sql");
-  private static final String TABLES = Sql.resource(Oracle.class, "tables.sql");
-  private static final String COLUMNS = Sql.resource(Oracle.class, "columns.sql");
-  private static final String INDEXES = Sql.resource(Oracle.class, "indexes.sql");
-  private static final String REFERENCES = Sql.resource(Oracle.class, "foreign-keys.sql");
+final class OracleCatalog extends Catalog {
   private static final int LONGEST_NAME_BYTES = 30;
   private static final String LEAVE_OUT = " Leave the table out with tables.exclude.";
 
-  private OracleCatalog() {}
-
-  static Map<TableName, Version> versions(Connection connection) throws SQLException {
-    return Sql.list(
-            connection,
-            VERSIONS,
-            row -> Map.entry(ByTable.nameIn(row), new Version(row.getString(3), row.getLong(4))))
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  @Override
+  protected Version version(ResultSet row) throws SQLException {
+    return new Version(row.getString(3), row.getLong(4));
   }
 
-  static List<Table> tables(Connection connection, Map<TableName, Version> chosen)
-      throws SQLException {
-    Set<TableName> names = chosen.keySet();
-    ByTable<Optional<Finding>> obstacles =
-        ByTable.read(connection, names, TABLES, OracleCatalog::obstacle);
-    ByTable<TableColumn> columns = ByTable.read(connection, names, COLUMNS, OracleCatalog::column);
-    Function<TableName, Constraints> constraints =
-        Constraints.read(connection, names, INDEXES, REFERENCES);
-    List<Table> tables = new ArrayList<>();
-    chosen.forEach((name, version) ->
-        obstacles
-            .of(name)
-            .forEach(obstacle ->
-                tables.add(
-                    table(
-                        name,
-                        version,
-                        columns.of(name),
-                        constraints.apply(name),
-                        obstacle.orElse(null)))));
-    return tables;
-  }
-
-  static Table table(
+  @Override
+  protected Table table(
       TableName name,
       Version version,
       List<TableColumn> columns,
@@ -92,8 +53,9 @@ final class OracleCatalog {
     return new Table(name, Oracle.quote(name), version, columns, constraints, lasting);
   }
 
-  private static Optional<Finding> obstacle(ResultSet row) throws SQLException {
-    TableName name = ByTable.nameIn(row);
+  @Override
+  protected Optional<Finding> obstacle(ResultSet row) throws SQLException {
+    TableName name = Sql.tableName(row);
     String alter = "ALTER TABLE " + Oracle.quote(name);
     if (row.getString("peculiarity") != null) {
       return Optional.of(
@@ -124,7 +86,8 @@ final class OracleCatalog {
         : Optional.empty();
   }
 
-  private static TableColumn column(ResultSet row) throws SQLException {
+  @Override
+  protected TableColumn column(ResultSet row) throws SQLException {
     String name = row.getString("column_name");
     OracleType type =
         new OracleType(

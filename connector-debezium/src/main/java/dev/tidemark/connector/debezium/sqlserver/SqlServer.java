@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** SQL Server. A position is an LSN, and a transaction's ID that of its commit. */
 public final class SqlServer implements Vendor {
   static final TableName MARKS_TABLE = new TableName("dbo", MARKS);
+  private static final SqlServerCatalog CATALOG = new SqlServerCatalog();
   private static final int PORT = 1433;
 
   /** A lock timeout, a version that is gone, and DDL since the snapshot began. */
@@ -118,13 +119,13 @@ public final class SqlServer implements Vendor {
 
   @Override
   public Map<TableName, Version> versions(Connection connection) throws SQLException {
-    return SqlServerCatalog.versions(connection);
+    return CATALOG.versions(connection);
   }
 
   @Override
   public List<Table> tables(Connection connection, Map<TableName, Version> chosen)
       throws SQLException {
-    return SqlServerCatalog.tables(connection, chosen);
+    return CATALOG.tables(connection, chosen);
   }
 
   @Override

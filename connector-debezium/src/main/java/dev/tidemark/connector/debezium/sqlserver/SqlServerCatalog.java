@@ -1,8 +1,6 @@
 package dev.tidemark.connector.debezium.sqlserver;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.tidemark.connector.debezium.table.ByTable;
+import dev.tidemark.connector.debezium.table.Catalog;
 import dev.tidemark.connector.debezium.table.Constraints;
 import dev.tidemark.connector.debezium.table.Finding;
 import dev.tidemark.connector.debezium.table.Mapping;
@@ -11,60 +9,19 @@ import dev.tidemark.connector.debezium.table.TableColumn;
 import dev.tidemark.connector.debezium.table.Version;
 import dev.tidemark.connector.jdbc.Sql;
 import dev.tidemark.schemas.table.TableName;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables and their newest capture instances, which are the ones that Debezium reads. */
-final class SqlServerCatalog {
-  private static final String VERSIONS = Sql.resource(SqlServer.class, "versions.sql");
-  private static final String TABLES = Sql.resource(SqlServer.class, "tables.sql");
-  private static final String COLUMNS = Sql.resource(SqlServer.class, "columns.sql");
-  private static final String INDEXES = Sql.resource(SqlServer.class, "indexes.sql");
-  private static final String REFERENCES = Sql.resource(SqlServer.class, "foreign-keys.sql");
+final class SqlServerCatalog extends Catalog {
   private static final String LEAVE_OUT = " Leave it out with table.<pattern>.exclude.";
 
-  private SqlServerCatalog() {}
-
-  static Map<TableName, Version> versions(Connection connection) throws SQLException {
-    return Sql.list(connection, VERSIONS, row -> Map.entry(ByTable.nameIn(row), version(row)))
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
-
-  static List<Table> tables(Connection connection, Map<TableName, Version> chosen)
-      throws SQLException {
-    Set<TableName> names = chosen.keySet();
-    ByTable<Optional<Finding>> obstacles =
-        ByTable.read(connection, names, TABLES, SqlServerCatalog::obstacle);
-    ByTable<TableColumn> columns =
-        ByTable.read(connection, names, COLUMNS, SqlServerCatalog::column);
-    Function<TableName, Constraints> constraints =
-        Constraints.read(connection, names, INDEXES, REFERENCES);
-    List<Table> tables = new ArrayList<>();
-    chosen.forEach((name, version) ->
-        obstacles
-            .of(name)
-            .forEach(obstacle ->
-                tables.add(
-                    table(
-                        name,
-                        version,
-                        columns.of(name),
-                        constraints.apply(name),
-                        obstacle.orElse(null)))));
-    return tables;
-  }
-
   /** Without a key, a row is known only by all its values, the old ones too. */
-  static Table table(
+  @Override
+  protected Table table(
       TableName name,
       Version version,
       List<TableColumn> columns,
@@ -88,14 +45,16 @@ final class SqlServerCatalog {
   }
 
   /** The clean-up job raises the first LSN before it deletes, so no cut passes what it removed. */
-  private static Version version(ResultSet row) throws SQLException {
+  @Override
+  protected Version version(ResultSet row) throws SQLException {
     String first = row.getString("first_lsn");
     return new Version(
         row.getString("version"), first == null ? Long.MAX_VALUE : SqlServer.lsn(first).value());
   }
 
-  private static Optional<Finding> obstacle(ResultSet row) throws SQLException {
-    TableName name = ByTable.nameIn(row);
+  @Override
+  protected Optional<Finding> obstacle(ResultSet row) throws SQLException {
+    TableName name = Sql.tableName(row);
     if (row.getBoolean("is_memory_optimized")) {
       return Optional.of(
           new Finding(name + " is memory-optimized. Leave it out with tables.exclude.", null));
@@ -114,7 +73,8 @@ final class SqlServerCatalog {
                 "The changes of " + name + " are not captured.", SqlServerPreflight.enable(name)));
   }
 
-  private static TableColumn column(ResultSet row) throws SQLException {
+  @Override
+  protected TableColumn column(ResultSet row) throws SQLException {
     String name = row.getString("column_name");
     SqlServerType type =
         new SqlServerType(

@@ -6,10 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.tidemark.schemas.table.ForeignKey;
 import dev.tidemark.schemas.table.Index;
 import dev.tidemark.schemas.table.TableName;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,34 +17,6 @@ public record Constraints(List<IndexPart> indexParts, List<ReferencePart> refere
   public record IndexPart(String index, String sort, String column) {}
 
   public record ReferencePart(String key, String column, TableName target, String targetColumn) {}
-
-  /**
-   * Each query gives the schema and the table, then the components of its kind of part.
-   *
-   * @return the constraints of any chosen table
-   */
-  public static Function<TableName, Constraints> read(
-      Connection connection, Set<TableName> chosen, String indexQuery, String referenceQuery)
-      throws SQLException {
-    ByTable<IndexPart> indexes =
-        ByTable.read(
-            connection,
-            chosen,
-            indexQuery,
-            row -> new IndexPart(row.getString(3), row.getString(4), row.getString(5)));
-    ByTable<ReferencePart> references =
-        ByTable.read(
-            connection,
-            chosen,
-            referenceQuery,
-            row ->
-                new ReferencePart(
-                    row.getString(3),
-                    row.getString(4),
-                    new TableName(row.getString(5), row.getString(6)),
-                    row.getString(7)));
-    return table -> new Constraints(indexes.of(table), references.of(table));
-  }
 
   public List<String> primaryKey() {
     return indexParts.stream()

@@ -164,7 +164,7 @@ class OracleValuesTest {
   void nameThatLogMinerPassesOverIsAnObstacle() {
     List<TableColumn> columns = List.of(Samples.column("É".repeat(16), Mapping.NONE));
     Table table =
-        OracleCatalog.table(Samples.PARTS, Samples.VERSION, columns, Samples.KEYLESS, null);
+        new OracleCatalog().table(Samples.PARTS, Samples.VERSION, columns, Samples.KEYLESS, null);
 
     assertThat(table.describe(500).obstacle()).contains("30 bytes", "tables.exclude");
     assertThat(table.isStreamedAt(500)).isFalse();

@@ -120,12 +120,14 @@ class SqlServerValuesTest {
             .columns();
 
     assertThat(
-            SqlServerCatalog.table(Samples.PARTS, Samples.VERSION, columns, Samples.KEYED, null)
+            new SqlServerCatalog()
+                .table(Samples.PARTS, Samples.VERSION, columns, Samples.KEYED, null)
                 .shape()
                 .identity())
         .containsExactly("ID");
     assertThat(
-            SqlServerCatalog.table(Samples.PARTS, Samples.VERSION, columns, Samples.KEYLESS, null)
+            new SqlServerCatalog()
+                .table(Samples.PARTS, Samples.VERSION, columns, Samples.KEYLESS, null)
                 .columns()
                 .get(1)
                 .hindrance())
