@@ -52,5 +52,7 @@ public interface Dialect {
   boolean isBlocking(Segment segment) throws SQLException;
 
   /** What follows {@code ORDER BY} to give just the one row after so many. */
-  String rowAfter(long skipped);
+  default String rowAfter(long skipped) {
+    return "OFFSET " + skipped + " ROWS FETCH NEXT 1 ROWS ONLY";
+  }
 }

@@ -3,7 +3,6 @@ package dev.tidemark.connector.debezium.oracle;
 import dev.tidemark.connector.capture.Segment;
 import dev.tidemark.connector.capture.Visibility;
 import dev.tidemark.connector.debezium.source.Vendor;
-import dev.tidemark.connector.debezium.table.Table;
 import dev.tidemark.connector.jdbc.Access;
 import dev.tidemark.connector.jdbc.Dialect;
 import dev.tidemark.connector.jdbc.Sql;
@@ -41,8 +40,7 @@ final class OracleDialect implements Dialect {
 
   @Override
   public @Nullable Access access(Segment segment) {
-    Table table = source.table(segment);
-    return table == null || table.digest() != segment.storage() ? null : table.access();
+    return source.access(segment);
   }
 
   @Override
@@ -84,10 +82,5 @@ final class OracleDialect implements Dialect {
   @Override
   public boolean isBlocking(Segment segment) {
     return false;
-  }
-
-  @Override
-  public String rowAfter(long skipped) {
-    return "OFFSET " + skipped + " ROWS FETCH NEXT 1 ROWS ONLY";
   }
 }

@@ -22,10 +22,12 @@ final class CatalogWatch {
   private Map<TableName, Version> versions = Map.of();
   private volatile List<Table> tables = List.of();
 
-  CatalogWatch(ConnectorSettings settings, Vendor vendor, Connection connection) {
+  CatalogWatch(ConnectorSettings settings, Vendor vendor, Connection connection)
+      throws SQLException {
     this.settings = settings;
     this.vendor = vendor;
     this.connection = connection;
+    look();
   }
 
   /** Says whether anything has changed. */

@@ -43,7 +43,6 @@ public final class DebeziumSetup implements Setup {
       findings.forEach(finding -> problems.add(finding.message()));
       if (findings.isEmpty()) {
         CatalogWatch catalog = new CatalogWatch(settings, vendor, connection);
-        catalog.look();
         Problems.of(settings, catalog.describe(0))
             .forEach(problem ->
                 problems.add(problem.replace("'tidemark setup-sql'", "The plugin's SetupSql")));
@@ -60,7 +59,6 @@ public final class DebeziumSetup implements Setup {
       List<Finding> findings = new ArrayList<>(vendor.findings(connection));
       if (findings.isEmpty()) {
         CatalogWatch catalog = new CatalogWatch(settings, vendor, connection);
-        catalog.look();
         catalog.tables().stream()
             .map(Table::obstacle)
             .filter(Objects::nonNull)
@@ -88,7 +86,6 @@ public final class DebeziumSetup implements Setup {
       vendor.findings(connection).forEach(finding -> problems.add(finding.message()));
       Problems.requireNone(problems);
       CatalogWatch catalog = new CatalogWatch(settings, vendor, connection);
-      catalog.look();
       Place now = new Place(vendor.identity(connection), vendor.look(connection), 0);
       Place stored =
           Place.parse(identity).filter(place -> place.log().equals(now.log())).orElse(null);

@@ -10,6 +10,7 @@ import dev.tidemark.connector.capture.SourceTable;
 import dev.tidemark.connector.debezium.log.Engine;
 import dev.tidemark.connector.debezium.log.Transactions;
 import dev.tidemark.connector.debezium.table.Table;
+import dev.tidemark.connector.jdbc.Access;
 import dev.tidemark.connector.jdbc.KeyReader;
 import dev.tidemark.connector.jdbc.Sql;
 import dev.tidemark.connector.settings.ConnectorSettings;
@@ -152,8 +153,9 @@ final class DebeziumSource implements Source, Vendor.Surroundings {
   }
 
   @Override
-  public @Nullable Table table(Segment segment) {
-    return catalog.table(segment.name());
+  public @Nullable Access access(Segment segment) {
+    Table table = catalog.table(segment.name());
+    return table == null || table.digest() != segment.storage() ? null : table.access();
   }
 
   @Override
@@ -163,7 +165,7 @@ final class DebeziumSource implements Source, Vendor.Surroundings {
 
   @Override
   public boolean exists(String query) throws SQLException {
-    return Sql.first(connection, query, row -> true).isPresent();
+    return Sql.exists(connection, query);
   }
 
   @Override

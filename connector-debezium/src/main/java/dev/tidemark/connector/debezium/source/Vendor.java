@@ -6,6 +6,7 @@ import dev.tidemark.connector.debezium.log.Commit;
 import dev.tidemark.connector.debezium.table.Finding;
 import dev.tidemark.connector.debezium.table.Table;
 import dev.tidemark.connector.debezium.table.Version;
+import dev.tidemark.connector.jdbc.Access;
 import dev.tidemark.connector.jdbc.Dialect;
 import dev.tidemark.schemas.cut.Position;
 import dev.tidemark.schemas.table.TableName;
@@ -62,7 +63,8 @@ public interface Vendor {
 
   /** What a dialect needs of the connected source. Any thread may call it. */
   interface Surroundings {
-    @Nullable Table table(Segment segment);
+    /** As {@link Dialect#access}. */
+    @Nullable Access access(Segment segment);
 
     /** Covers every whole transaction that has been streamed. */
     Position reached();

@@ -4,7 +4,6 @@ import com.microsoft.sqlserver.jdbc.ISQLServerConnection;
 import dev.tidemark.connector.capture.Segment;
 import dev.tidemark.connector.capture.Visibility;
 import dev.tidemark.connector.debezium.source.Vendor;
-import dev.tidemark.connector.debezium.table.Table;
 import dev.tidemark.connector.jdbc.Access;
 import dev.tidemark.connector.jdbc.Dialect;
 import dev.tidemark.connector.jdbc.Sql;
@@ -54,8 +53,7 @@ final class SqlServerDialect implements Dialect {
 
   @Override
   public @Nullable Access access(Segment segment) {
-    Table table = source.table(segment);
-    return table == null || table.digest() != segment.storage() ? null : table.access();
+    return source.access(segment);
   }
 
   @Override
@@ -120,10 +118,5 @@ final class SqlServerDialect implements Dialect {
   public boolean isBlocking(Segment segment) throws SQLException {
     return source.exists(
         "SELECT 1 FROM sys.dm_exec_requests WHERE database_id = DB_ID() AND wait_type = 'LCK_M_SCH_M'");
-  }
-
-  @Override
-  public String rowAfter(long skipped) {
-    return "OFFSET " + skipped + " ROWS FETCH NEXT 1 ROWS ONLY";
   }
 }
