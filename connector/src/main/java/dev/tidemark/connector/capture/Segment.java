@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param membership names the unbroken spell in which the log has carried this segment as part of
  *     this table; null while it does not
  * @param streamed IDs of the columns that changes hold, in their order
- * @param identityRemedy SQL that makes changes hold the whole old row, if the connector cannot
+ * @param identityRemedy how to make changes hold the whole old row, if the connector cannot
  */
 public record Segment(
     long id,

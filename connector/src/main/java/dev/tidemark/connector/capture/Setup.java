@@ -11,7 +11,7 @@ import org.apache.kafka.common.config.ConfigException;
  * One pipeline's place in a source, for the connector and for an operator. It holds no connection.
  */
 public interface Setup extends Source.Opener {
-  /** Each kind of database and capture has one, which a service file lists. */
+  /** Offers one or more kinds of source. A service file lists it. */
   interface Provider {
     /** Nothing if the settings are for another provider. */
     Optional<Setup> setup(ConnectorSettings settings);

@@ -48,9 +48,7 @@ public interface Source extends AutoCloseable {
   /** Lets the source discard its log up to a position that Kafka has committed. */
   void release(Position position);
 
-  /**
-   * Writes to the log. Whatever had committed before the call lies before the returned position.
-   */
+  /** A position that the log will reach. Whatever had committed before the call lies before it. */
   Position mark() throws SQLException;
 
   /**

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * @param sourceType as the source names it
- * @param cast what follows a text value in SQL to make it a value of this column
+ * @param cast SQL that makes text a value of this column: a suffix on PostgreSQL, and elsewhere an
+ *     expression with one parameter
  * @param facts about the type, such as each label of an enum; if one goes, stored values are wrong
  * @param absent the value of rows that are older than the column
  * @param expression how to compute the column, if the log does not carry it

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as the source's catalog describes it.
  *
- * @param id stays through renames
+ * @param id stays through renames, unless the table is {@link #knownByName}
  * @param lastColumnId the highest ID that a column ever had; 0 if IDs only count the columns
  * @param key the IDs of columns that are unique at every moment; none if there are no such
  * @param keyId changes when the key is dropped and added again, since rows may have shared it
