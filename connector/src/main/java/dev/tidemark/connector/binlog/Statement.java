@@ -51,7 +51,7 @@ record Statement(Effect effect, List<TableName> tables) {
       }
     }
     if (startsWith(tokens, "SET STATEMENT") > 0) {
-      tokens = tokens.subList(indexOf(tokens, "FOR", 0) + 1, tokens.size());
+      tokens = tokens.subList(indexOf(tokens, "FOR") + 1, tokens.size());
     }
     if (HARMLESS.matcher(head(tokens) + " ").matches()) {
       return new Statement(Effect.NONE, List.of());
@@ -79,7 +79,7 @@ record Statement(Effect effect, List<TableName> tables) {
     if (startsWith(tokens, "DROP INDEX") > 0) {
       return new Statement(
           DROPS_INDEX.matcher(head(tokens)).matches() ? Effect.INDEX_DROPPED : Effect.REWRITTEN,
-          List.of(name(tokens, indexOf(tokens, "ON", 0) + 1, schema)));
+          List.of(name(tokens, indexOf(tokens, "ON") + 1, schema)));
     }
     if ((at = startsWith(tokens, "ALTER( ONLINE)?( IGNORE)? TABLE( IF EXISTS)?")) > 0) {
       return altered(tokens, at, schema);
@@ -102,7 +102,7 @@ record Statement(Effect effect, List<TableName> tables) {
   private static Statement altered(List<String> tokens, int at, String schema) {
     List<TableName> tables = new ArrayList<>(List.of(name(tokens, at, schema)));
     Effect effect =
-        indexOf(tokens.subList(0, at), "IGNORE", 0) < 0 ? Effect.CATALOG : Effect.REWRITTEN;
+        indexOf(tokens.subList(0, at), "IGNORE") < 0 ? Effect.CATALOG : Effect.REWRITTEN;
     int start = at + (isQualified(tokens, at) ? 3 : 1);
     for (int end = start, depth = 0; end <= tokens.size(); end++) {
       String token = end < tokens.size() ? tokens.get(end) : "";
@@ -119,8 +119,7 @@ record Statement(Effect effect, List<TableName> tables) {
                             ? Effect.INDEX_DROPPED
                             : Effect.REWRITTEN));
         // A new name, or the table that a partition is exchanged with.
-        int other =
-            Math.max(startsWith(clause, "RENAME( TO| AS)?"), indexOf(clause, "TABLE", 0) + 1);
+        int other = Math.max(startsWith(clause, "RENAME( TO| AS)?"), indexOf(clause, "TABLE") + 1);
         if (other > 0) {
           tables.add(name(clause, other, schema));
         }
@@ -142,8 +141,8 @@ record Statement(Effect effect, List<TableName> tables) {
     return found.lookingAt() ? found.group().split(" ", -1).length : 0;
   }
 
-  private static int indexOf(List<String> tokens, String word, int from) {
-    return IntStream.range(from, tokens.size())
+  private static int indexOf(List<String> tokens, String word) {
+    return IntStream.range(0, tokens.size())
         .filter(i -> tokens.get(i).equalsIgnoreCase(word))
         .findFirst()
         .orElse(-1);

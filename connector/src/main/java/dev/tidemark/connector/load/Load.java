@@ -6,7 +6,6 @@ import dev.tidemark.connector.capture.Segment;
 import dev.tidemark.connector.publish.Batch;
 import dev.tidemark.connector.tables.CapturedTable;
 import dev.tidemark.connector.tables.EncodedRow;
-import dev.tidemark.connector.tables.Part;
 import dev.tidemark.schemas.change.Envelope;
 import dev.tidemark.schemas.change.Origin;
 import dev.tidemark.schemas.cut.Position;
@@ -19,7 +18,7 @@ abstract class Load extends Scan {
   private final Pace pace;
 
   Load(CapturedTable table, Batch batch, Pace pace) {
-    super(table, table.parts().stream().filter(Part::loading).toList());
+    super(table, table.loadingParts());
     this.batch = batch;
     this.pace = pace;
   }

@@ -28,9 +28,7 @@ final class MultisetLoad extends Load {
 
   @Override
   void begin() {
-    table.parts().stream()
-        .filter(Part::loading)
-        .forEach(part -> outgoing.put(part.segment(), part.generation()));
+    table.loadingParts().forEach(part -> outgoing.put(part.segment(), part.generation()));
     table.beginSnapshot();
   }
 

@@ -82,8 +82,8 @@ public final class Topics implements AutoCloseable {
                       new NewTopic(
                           settings.pipeline().commandsTopic(), Optional.of(1), Optional.empty())))
               .all());
-    } catch (TopicExistsException e) {
-      return finding instanceof Finding.Created;
+    } catch (TopicExistsException _) {
+      // Any topic of that name will do for commands.
     }
     return finding instanceof Finding.Created;
   }

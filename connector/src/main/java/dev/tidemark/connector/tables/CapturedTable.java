@@ -120,6 +120,10 @@ public final class CapturedTable {
     return requireNonNull(history.source).segment(part.segment()).orElseThrow();
   }
 
+  public List<Part> loadingParts() {
+    return parts().stream().filter(Part::loading).toList();
+  }
+
   public boolean isLoading() {
     return parts().stream().anyMatch(Part::loading);
   }
@@ -299,13 +303,13 @@ public final class CapturedTable {
     if (parts().stream().allMatch(Part::loading)) {
       progress.restartCounting();
     }
-    parts().stream().filter(Part::loading).toList().forEach(this::loadBeside);
+    loadingParts().forEach(this::loadBeside);
     changed();
   }
 
   /** Ends the load of all parts that are loading. */
   public void switchOver() {
-    parts().stream().filter(Part::loading).toList().forEach(history.generations::switchOver);
+    loadingParts().forEach(history.generations::switchOver);
     changed();
   }
 
@@ -388,8 +392,7 @@ public final class CapturedTable {
     progress
         .loads()
         .keySet()
-        .retainAll(
-            parts().stream().filter(Part::loading).map(Part::loadGeneration).collect(toSet()));
+        .retainAll(loadingParts().stream().map(Part::loadGeneration).collect(toSet()));
     onChange.accept(this);
   }
 }

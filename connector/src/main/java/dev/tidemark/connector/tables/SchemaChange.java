@@ -49,7 +49,7 @@ final class SchemaChange {
     return before.storage() != after.storage() && before.columnsVersion() != after.columnsVersion();
   }
 
-  static boolean sameEncoding(ValueType first, ValueType second) {
+  private static boolean sameEncoding(ValueType first, ValueType second) {
     return first.kind() == second.kind() && first.scale() == second.scale();
   }
 
@@ -59,7 +59,7 @@ final class SchemaChange {
         && (before.expression() == null) == (after.expression() == null);
   }
 
-  static List<Integer> ids(SourceTable table) {
+  private static List<Integer> ids(SourceTable table) {
     return table.columns().stream().map(SourceColumn::id).toList();
   }
 }

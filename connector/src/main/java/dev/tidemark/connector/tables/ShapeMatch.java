@@ -33,9 +33,7 @@ final class ShapeMatch {
     long survivors = streamed.stream().filter(id -> id <= oldest.lastColumnId()).count();
     if (names.stream().allMatch(String::isEmpty)) {
       // Such a log starts the table again when a column is dropped, and new columns go last.
-      return names.size() >= survivors && names.size() <= streamed.size()
-          ? Optional.of(inOrder(streamed.subList(0, names.size())))
-          : Optional.empty();
+      return firstFew(names.size(), streamed, survivors);
     }
     if (versions.size() == 1) {
       return names.equals(
@@ -50,11 +48,16 @@ final class ShapeMatch {
             == newest.lastColumnId() - oldest.lastColumnId();
     if (noneDropped) {
       // New columns go last, so whatever was renamed, the change holds the first few.
-      return names.size() >= survivors && names.size() <= streamed.size()
-          ? Optional.of(inOrder(streamed.subList(0, names.size())))
-          : Optional.empty();
+      return firstFew(names.size(), streamed, survivors);
     }
     return byName(names, streamed, survivors, versions);
+  }
+
+  private static Optional<Map<Integer, Integer>> firstFew(
+      int count, List<Integer> streamed, long survivors) {
+    return count >= survivors && count <= streamed.size()
+        ? Optional.of(inOrder(streamed.subList(0, count)))
+        : Optional.empty();
   }
 
   private static Optional<Map<Integer, Integer>> byName(
