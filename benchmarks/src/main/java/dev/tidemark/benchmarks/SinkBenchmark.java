@@ -162,7 +162,7 @@ final class SinkBenchmark implements Callable<Integer> {
           statement.executeQuery(
               "SELECT count(*) FROM '"
                   + archive
-                  + "/tables/public.orders/2020-01-01/*/sorted.*.parquet'")) {
+                  + "/tables/public.orders/2020-01-01/*/sorted-*.parquet'")) {
         if (!sorted.next() || sorted.getLong(1) != day) {
           throw new IllegalStateException("The sorted files lack changes.");
         }
@@ -180,15 +180,7 @@ final class SinkBenchmark implements Callable<Integer> {
   }
 
   private void mergeInto(Database house, String title) {
-    time(
-        title + ", PostgreSQL",
-        "warehouse",
-        "--into=jdbc:postgresql://127.0.0.1:"
-            + house.port()
-            + "/"
-            + house.name()
-            + "?user="
-            + Database.ADMIN);
+    time(title + ", PostgreSQL", "warehouse", "--into=" + house.jdbcUrl());
     time(
         title + ", DuckDB",
         "warehouse",

@@ -3,6 +3,7 @@ package dev.tidemark.benchmarks;
 import dev.tidemark.testbed.Database;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -23,7 +24,9 @@ final class Upserts {
   static void time(Database house, String title, int count, int rows, int batch, boolean commitEach)
       throws SQLException {
     long began = System.nanoTime();
-    try (Connection connection = house.connect();
+    // The driver then sends a batch as statements of many rows.
+    try (Connection connection =
+            DriverManager.getConnection(house.jdbcUrl() + "&reWriteBatchedInserts=true");
         PreparedStatement upsert = connection.prepareStatement(UPSERT)) {
       connection.setAutoCommit(commitEach);
       OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC);

@@ -33,14 +33,17 @@ public record Database(int port, String name) implements SqlDatabase {
     return "postgresql://" + CAPTURER + "@" + location();
   }
 
+  public String jdbcUrl() {
+    return "jdbc:postgresql://" + location() + "?user=" + ADMIN;
+  }
+
   public String url(String user, String password) {
     return "postgresql://" + encode(user) + ":" + encode(password) + "@" + location();
   }
 
   @Override
   public Connection connect() throws SQLException {
-    Connection connection =
-        DriverManager.getConnection("jdbc:postgresql://" + location(), ADMIN, "");
+    Connection connection = DriverManager.getConnection(jdbcUrl());
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET TimeZone = 'UTC'");
     } catch (SQLException e) {

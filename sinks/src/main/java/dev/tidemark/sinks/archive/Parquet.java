@@ -51,6 +51,7 @@ final class Parquet {
     Connection connection = DuckDb.connect("jdbc:duckdb:", MEMORY);
     Sql.execute(connection, "SET temp_directory = " + Sql.literal(spill.toString()));
     Sql.execute(connection, "SET threads = 2");
+    Sql.execute(connection, "SET enable_external_file_cache = false");
     return connection;
   }
 
@@ -83,7 +84,7 @@ final class Parquet {
   }
 
   /**
-   * @param label the start of the period and the batch, or {@link #SORTED}
+   * @param label the start of the period and the batch, or {@link #SORTED} and a number
    */
   static String fileName(String label, int schema) {
     return label + "." + schema + ".parquet";

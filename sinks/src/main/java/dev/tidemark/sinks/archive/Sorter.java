@@ -17,14 +17,15 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Merges each finished day into files sorted by key and order. It keeps no list of its own: any day
  * that has other files is due, so it finds what a crash or a late change has left.
  */
 public final class Sorter {
-  private static final String ORDER = "_key, _cut, _place, _ordinal, _op <> 'd', _sequence";
 
   private record Part(Path split, int schema) {}
 
@@ -94,14 +95,19 @@ public final class Sorter {
     try (Scratch scratch = Scratch.at(directory.work("sort"));
         Connection duckDb = Parquet.connect(scratch.next())) {
       for (Map.Entry<Part, List<Path>> part : parts.entrySet()) {
-        Path sorted =
-            Files.createDirectories(version.resolve(part.getKey().split()))
-                .resolve(Parquet.fileName(Parquet.SORTED, part.getKey().schema()));
-        Parquet.copy(
-            duckDb,
-            "SELECT * FROM " + Parquet.read(part.getValue()) + " ORDER BY " + ORDER,
-            sorted,
-            "");
+        Path split = Files.createDirectories(version.resolve(part.getKey().split()));
+        AtomicInteger count = new AtomicInteger();
+        new RangeSort(
+                duckDb,
+                scratch,
+                RangeSort.RANGE_BYTES,
+                () ->
+                    split.resolve(
+                        Parquet.fileName(
+                            String.format(
+                                Locale.ROOT, "%s-%05d", Parquet.SORTED, count.incrementAndGet()),
+                            part.getKey().schema())))
+            .sort(part.getValue());
       }
     } catch (SQLException e) {
       throw Parquet.failed(e);

@@ -16,7 +16,7 @@ final class Merge {
   private Merge() {}
 
   static String superseded(Stage stage) {
-    return "DELETE FROM %1$s WHERE EXISTS (SELECT 1 FROM %1$s later WHERE later.%2$s = %1$s.%2$s AND later.%3$s > %1$s.%3$s)"
+    return "DELETE FROM %1$s WHERE EXISTS (SELECT 1 FROM %1$s later WHERE later.%3$s > 0 AND later.%2$s = %1$s.%2$s AND later.%3$s > %1$s.%3$s)"
         .formatted(stage.table, Stage.IDENTITY, Stage.RUN);
   }
 

@@ -30,6 +30,9 @@ final class Stage {
    */
   static final String IDENTITY = "identity_hex";
 
+  /**
+   * 0 where the key is in no earlier run, so that only the other rows need be matched against all.
+   */
   static final String RUN = "run";
 
   /** 1 for a row to insert, -1 for one to remove. */
@@ -49,6 +52,7 @@ final class Stage {
   private Map<ByteBuffer, Change> net = new LinkedHashMap<>();
   private int runs;
   private boolean subtracts;
+  private boolean mayRepeat;
 
   /**
    * @param replaces whether it holds all rows, and not only what changed
@@ -93,6 +97,11 @@ final class Stage {
     return runs;
   }
 
+  /** Whether some key may be in several runs. */
+  boolean mayRepeat() {
+    return mayRepeat;
+  }
+
   boolean subtracts() {
     return subtracts;
   }
@@ -115,14 +124,16 @@ final class Stage {
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // Each buffer is one whole key.
-  void writeRun(Csv out) throws IOException {
+  void writeRun(Csv out, KeyFilter written) throws IOException {
     runs++;
     for (Map.Entry<ByteBuffer, Change> entry : net.entrySet()) {
       Change change = entry.getValue();
       write(change, out);
+      boolean repeated = written.add(entry.getKey().array()) && runs > 1;
+      mayRepeat |= repeated;
       subtracts |= change.stamp().effect() == Effect.SUBTRACT;
       (change.isOfMultiset() ? out.hex(change.identity()).none() : out.hex(entry.getKey().array()))
-          .number(runs)
+          .number(repeated ? runs : 0)
           .number(change.removes() ? -1 : 1)
           .endRow();
     }

@@ -42,6 +42,7 @@ final class Staging implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Set<Stage> created = ConcurrentHashMap.newKeySet();
   private final Map<Stage, Exception> failures = new ConcurrentHashMap<>();
+  private final KeyFilter written = new KeyFilter();
   private long netBytes;
 
   Staging(Target target) throws IOException {
@@ -68,7 +69,7 @@ final class Staging implements AutoCloseable {
       if (stage.hasPending()) {
         Csv rows = target.csv(scratch.next());
         try (rows) {
-          stage.writeRun(rows);
+          stage.writeRun(rows, written);
         }
         submit(
             stage,
@@ -120,7 +121,7 @@ final class Staging implements AutoCloseable {
                       + stage.column(stage.layout.keyFields().getFirst())
                       + ")");
             }
-            if (stage.runs() > 1 && !stage.layout.lacksKey()) {
+            if (stage.mayRepeat() && !stage.layout.lacksKey()) {
               Sql.execute(connection, Merge.superseded(stage));
             }
           });
