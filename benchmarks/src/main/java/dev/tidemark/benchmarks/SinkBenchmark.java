@@ -30,7 +30,6 @@ import picocli.CommandLine.Option;
         "Times the warehouse beside JDBC upserts, a merge of many tables, and the archive.",
     mixinStandardHelpOptions = true)
 final class SinkBenchmark implements Callable<Integer> {
-  private static final int BATCH = 1000;
 
   /** What is timed. */
   enum Job {
@@ -104,13 +103,13 @@ final class SinkBenchmark implements Callable<Integer> {
         throw new IllegalStateException(
             "The warehouse differs from the source, so the times are void.");
       }
-      house.execute(
-          "CREATE TABLE upserted AS TABLE orders; ALTER TABLE upserted ADD PRIMARY KEY (id)");
-      house.execute("VACUUM ANALYZE");
-      Upserts.time(house, "one by one, each committed", changes / 20, changes, 1, true);
-      Upserts.time(house, "one by one, in one transaction", changes / 10, changes, 1, false);
-      Upserts.time(house, "in batches of " + BATCH, changes, changes, BATCH, false);
-      house.execute("DROP TABLE upserted");
+      for (Upserts.Way way : Upserts.WAYS) {
+        house.execute(
+            "CREATE TABLE upserted AS TABLE orders; ALTER TABLE upserted ADD PRIMARY KEY (id)");
+        house.execute("VACUUM ANALYZE");
+        Upserts.time(house, way, changes);
+        house.execute("DROP TABLE upserted");
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 
 /** The usual way into a warehouse, with the rows already at hand and no Kafka to read. */
@@ -21,14 +22,27 @@ final class Upserts {
 
   private Upserts() {}
 
-  static void time(Database house, String title, int count, int rows, int batch, boolean commitEach)
-      throws SQLException {
+  /**
+   * @param share of the changes, one in this many is timed, since the slow ways would take minutes
+   * @param rewritten whether the driver sends a batch as statements of many rows
+   */
+  record Way(String title, int share, int batch, boolean commitEach, boolean rewritten) {}
+
+  static final List<Way> WAYS =
+      List.of(
+          new Way("one by one, each committed", 20, 1, true, false),
+          new Way("one by one, in one transaction", 10, 1, false, false),
+          new Way("in batches of 1,000", 2, 1000, false, false),
+          new Way("in rewritten batches of 1,000", 2, 1000, false, true));
+
+  static void time(Database house, Way way, int rows) throws SQLException {
+    int count = rows / way.share();
     long began = System.nanoTime();
-    // The driver then sends a batch as statements of many rows.
     try (Connection connection =
-            DriverManager.getConnection(house.jdbcUrl() + "&reWriteBatchedInserts=true");
+            DriverManager.getConnection(
+                house.jdbcUrl() + "&reWriteBatchedInserts=" + way.rewritten());
         PreparedStatement upsert = connection.prepareStatement(UPSERT)) {
-      connection.setAutoCommit(commitEach);
+      connection.setAutoCommit(way.commitEach());
       OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC);
       for (int n = 1; n <= count; n++) {
         Object[] values = {
@@ -45,7 +59,7 @@ final class Upserts {
           upsert.setObject(i + 1, values[i]);
         }
         upsert.addBatch();
-        if (n % batch == 0 || n == count) {
+        if (n % way.batch() == 0 || n == count) {
           upsert.executeBatch();
         }
       }
@@ -54,7 +68,7 @@ final class Upserts {
     System.out.printf(
         Locale.ROOT,
         "Upserts %s: %.1f thousand a second%n",
-        title,
+        way.title(),
         count * 1e6 / (System.nanoTime() - began));
   }
 }

@@ -7,7 +7,7 @@ import java.util.zip.CRC32C;
 final class KeyFilter {
   private static final int BITS = 1 << 26;
 
-  private final BitSet seen = new BitSet();
+  private final BitSet seen = new BitSet(BITS);
   private final CRC32C hash = new CRC32C();
 
   /** False only if the key is new. */

@@ -29,7 +29,9 @@ import java.util.stream.IntStream;
 /** Fills the staging tables of one batch, on several connections, while the reading goes on. */
 final class Staging implements AutoCloseable {
   private static final int CONNECTIONS = 3;
-  private static final long MAX_NET_BYTES = 48 << 20;
+
+  /** Few enough to be gone by the next collection, which would otherwise copy them. */
+  private static final long MAX_NET_BYTES = 12 << 20;
 
   private interface Job {
     void run(Connection connection) throws SQLException, IOException;
