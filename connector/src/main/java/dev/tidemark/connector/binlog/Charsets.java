@@ -91,6 +91,7 @@ final class Charsets implements AutoCloseable {
   private byte[] ask(String charset, String hex) throws SQLException {
     Connection open = connection;
     if (open == null || !open.isValid(10)) {
+      Sql.drop(open);
       open = server.connect();
       connection = open;
     }

@@ -97,7 +97,13 @@ public final class Flow implements AutoCloseable {
       standing = Standing.apart(offsets.checkpoint(), dialer.problem());
       return report();
     }
-    session = new Session(settings, offsets, topics, registration, source, doorbell::release);
+    try {
+      session = new Session(settings, offsets, topics, registration, source, doorbell::release);
+    } catch (RuntimeException e) {
+      // Left open, it would keep the next try from the log.
+      source.close();
+      throw e;
+    }
     session.open(definitionsLost);
     return session.poll();
   }

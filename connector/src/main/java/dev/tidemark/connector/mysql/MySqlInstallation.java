@@ -77,8 +77,9 @@ final class MySqlInstallation implements Installation {
     Rights rights = new Rights(server, connection);
     if (settings.alterSource()) {
       if (!isInstalled(connection)) {
+        // There is no such table, so only the right is tested.
         rights.demand(
-            "DROP TABLE IF EXISTS " + table("events"),
+            "DROP TABLE IF EXISTS " + table("probe"),
             "make tables and triggers",
             "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, TRIGGER ON " + rights.scope());
       }

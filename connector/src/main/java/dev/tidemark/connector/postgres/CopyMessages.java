@@ -14,7 +14,8 @@ import org.postgresql.core.QueryExecutorBase;
 /**
  * Reads the data messages of a copy in bounded memory. The driver would allocate whatever length a
  * message announces, so one row of a gigabyte would end the worker on every start. It has no
- * setting for that, so data is read from its stream here, and all other messages are left to it.
+ * setting for that, so data is read from its stream here. Notices are dropped, and all other
+ * messages are left to it.
  */
 final class CopyMessages {
   /** Room for the largest row that can be allowed, old and new, in hexadecimal. */
@@ -43,6 +44,11 @@ final class CopyMessages {
   byte @Nullable [] next() throws SQLException {
     cutShort = false;
     try {
+      // After a notice, the driver would go on and read the next row itself.
+      while (stream.peekChar() == 'N') {
+        stream.receiveChar();
+        stream.skip(stream.receiveInteger4() - Integer.BYTES);
+      }
       if (stream.peekChar() != 'd') {
         return copy.readFromCopy();
       }

@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class Slot {
   /** A position is only good on this history of this server, under this publication. */
   private record Identity(String system, long timeline, long publication) {
-    static Identity parse(String text) {
-      String[] parts = text.split("/", -1);
-      return new Identity(parts[0], Long.parseLong(parts[1]), Long.parseLong(parts[2]));
+    /** Empty for that of another kind of capture or source. */
+    static Optional<Identity> parse(String text) {
+      return Optional.of(text)
+          .filter(own -> own.matches("-?\\d+/\\d+/\\d+"))
+          .map(own -> own.split("/", -1))
+          .map(parts -> new Identity(parts[0], Long.parseLong(parts[1]), Long.parseLong(parts[2])));
     }
 
     @Override
@@ -73,7 +76,7 @@ final class Slot {
             ? null
             : giveUp
                 ? "the source fails to send a part of its log"
-                : gap(log, Identity.parse(storedIdentity), identity, state, stored);
+                : gap(log, Identity.parse(storedIdentity).orElse(null), identity, state, stored);
     if (!storedIdentity.isEmpty() && gap == null) {
       return new Source.Start(identity.toString(), stored, null);
     }
@@ -84,8 +87,15 @@ final class Slot {
   }
 
   private @Nullable String gap(
-      Connection log, Identity before, Identity now, Optional<State> state, Position stored)
+      Connection log,
+      @Nullable Identity before,
+      Identity now,
+      Optional<State> state,
+      Position stored)
       throws SQLException {
+    if (before == null) {
+      return "changes were captured in another way before";
+    }
     if (!before.system().equals(now.system())) {
       return "the source is another server";
     }

@@ -147,6 +147,8 @@ public final class SqlServer implements Vendor {
     all.put("snapshot.isolation.mode", "read_committed");
     // Only this mode orders a transaction's changes as they were made.
     all.put("data.query.mode", "direct");
+    // That mode would page by another order than it sorts by, and so skip rows.
+    all.put("streaming.fetch.size", "0");
     return all;
   }
 
