@@ -13,7 +13,7 @@
   <description>Tests on real servers, and the testbed that starts those servers.</description>
 
   <properties>
-    <excluded.tags>languages</excluded.tags>
+    <excluded.tags>programs,long</excluded.tags>
     <testbed.jvm>-XX:TieredStopAtLevel=1</testbed.jvm>
   </properties>
 
@@ -149,9 +149,9 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that need python3, npm, redis-server, and g++ with libcurl and nlohmann/json. -->
+    <!-- Adds the long tests, and those that need the programs which .ci/run installs. -->
     <profile>
-      <id>languages</id>
+      <id>all</id>
       <properties>
         <excluded.tags/>
       </properties>

@@ -23,7 +23,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
-        <include>README.md</include>
+        <include>*.md</include>
         <include>docs/**</include>
         <include>deploy/**</include>
       </includes>

@@ -31,6 +31,8 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "archive",
     description = "Keeps every change as Parquet files.",
+    footerHeading = "%nExample:%n",
+    footer = {"  tidemark archive --kafka kafka:9092 --to history"},
     subcommands = ArchiveCommand.ShowAsOf.class)
 final class ArchiveCommand extends SinkCommand {
   private static final Duration SORT_PAUSE = Duration.ofMinutes(5);
@@ -80,7 +82,10 @@ final class ArchiveCommand extends SinkCommand {
     }
   }
 
-  @Command(name = "as-of", description = "Prints a table as it stood, a line of JSON for each row.")
+  @Command(
+      name = "as-of",
+      description = "Prints a table as it stood, a line of JSON for each row.",
+      footer = "  tidemark archive as-of 2027-01-04T12:00:00Z trades --from history")
   static final class ShowAsOf implements Callable<Integer> {
     @Parameters(
         index = "0",
@@ -88,7 +93,7 @@ final class ArchiveCommand extends SinkCommand {
         description = "Such as 2024-12-31T23:59:00Z or 0/16B3748.")
     private String when = "";
 
-    @Parameters(index = "1", paramLabel = "TABLE")
+    @Parameters(index = "1", paramLabel = "TABLE", description = "table or schema.table")
     private String table = "";
 
     @Option(

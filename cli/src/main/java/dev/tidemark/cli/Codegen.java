@@ -14,6 +14,7 @@ import dev.tidemark.client.TableDescription;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.config.ConfigException;
@@ -22,7 +23,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "codegen", description = "Writes typed classes for the tables that are served.")
+@Command(
+    name = "codegen",
+    description = "Writes typed classes for the tables that are served.",
+    footerHeading = "%nExample:%n",
+    footer = {"  tidemark codegen --language python --package shop --out src"})
 final class Codegen implements Callable<Integer> {
   @Mixin private Instance instance = new Instance();
 
@@ -30,7 +35,8 @@ final class Codegen implements Callable<Integer> {
       names = "--language",
       required = true,
       paramLabel = "NAME",
-      description = "java, python or cpp")
+      completionCandidates = LanguageNames.class,
+      description = "One of ${COMPLETION-CANDIDATES}.")
   private String language = "";
 
   @Option(
@@ -95,5 +101,12 @@ final class Codegen implements Callable<Integer> {
         .map(table -> json.convertValue(table, TableDescription.class))
         .distinct()
         .toList();
+  }
+
+  static final class LanguageNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Languages.generators().keySet().iterator();
+    }
   }
 }

@@ -19,7 +19,7 @@ final class Columns {
       System.out.println(
           IntStream.range(0, widths.length)
               .mapToObj(column ->
-                  row.get(column).replaceAll("\\p{Cntrl}", "?")
+                  row.get(column).replace('\n', ' ').replaceAll("\\p{Cc}", "?")
                       + " ".repeat(widths[column] - row.get(column).length()))
               .collect(joining("  "))
               .stripTrailing());

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     sortOptions = false,
     usageHelpAutoWidth = true,
+    abbreviateSynopsis = true,
     subcommands = {
       Demo.class,
       Up.class,
@@ -34,20 +35,33 @@ import picocli.CommandLine.ScopeType;
       SinkCommand.IntoWarehouse.class,
       SinkCommand.ToRedis.class,
       SourceCommand.SetupSql.class,
-      SourceCommand.Teardown.class
+      SourceCommand.Teardown.class,
+      Completion.class
     })
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
     java.util.logging.LogManager.getLogManager().reset();
-    // An argument that starts with @ is a value, not the name of a file of arguments.
-    System.exit(
+    System.exit(commands().execute(arguments));
+  }
+
+  static CommandLine commands() {
+    CommandLine commands =
         new CommandLine(new Main())
+            // An argument that starts with @ is a value, not the name of a file of arguments.
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(Main::wrongCall)
-            .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure))
-            .execute(arguments));
+            .setExecutionExceptionHandler((failure, _, _) -> failed(failure));
+    // Set here, since the commands would inherit it from the annotation.
+    commands
+        .getCommandSpec()
+        .usageMessage()
+        .footer(
+            "",
+            "Start with 'tidemark demo'. 'tidemark COMMAND --help' lists a command's options.",
+            "Exit status: 0 done, 1 failed or found a difference, 2 wrong call.");
+    return commands;
   }
 
   private static int wrongCall(CommandLine.ParameterException failure, String[] arguments) {

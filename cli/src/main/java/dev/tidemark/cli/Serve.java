@@ -5,29 +5,23 @@ import dev.tidemark.cli.stack.Stack;
 import dev.tidemark.materializer.settings.MaterializerSettings;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Runs the materializer alone, on the topics of a connector that runs elsewhere.")
+    description = "Runs the materializer alone, on the topics of a connector that runs elsewhere.",
+    footerHeading = "%nExample:%n",
+    footer = {"  tidemark serve --kafka kafka:9092 --data /var/lib/tidemark"})
 final class Serve implements Callable<Integer> {
-  @Option(
-      names = "--kafka",
-      paramLabel = "HOST:PORT",
-      description = "The Kafka that the connector writes to.",
-      order = 1)
-  private @Nullable String kafka;
+  @Mixin private KafkaOption kafka = new KafkaOption();
 
   @Mixin private Serving serving = new Serving();
   @Mixin private Settings settings = new Settings();
 
   @Override
   public Integer call() throws Exception {
-    Map<String, String> all =
-        serving.gather(settings.option(MaterializerSettings.KAFKA_SERVERS, kafka), "serve");
+    Map<String, String> all = serving.gather(kafka.addTo(settings), "serve");
     Settings.require(all, MaterializerSettings.KAFKA_SERVERS, "--kafka");
     MaterializerSettings materializer = MaterializerSettings.parse(all);
     Loopback.requireFree(materializer.http().port());

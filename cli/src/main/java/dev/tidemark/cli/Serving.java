@@ -52,6 +52,8 @@ final class Serving {
         + status.tables().size()
         + " tables are live at "
         + url(settings)
-        + "/v1/tables/{table}";
+        + "/v1/tables/{table}\nThe console is at "
+        + url(settings)
+        + "/";
   }
 }

@@ -1,28 +1,24 @@
 package dev.tidemark.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tidemark.connector.settings.ConnectorSettings;
 import dev.tidemark.connector.settings.TableRule;
 import dev.tidemark.materializer.settings.MaterializerSettings;
 import dev.tidemark.materializer.settings.Tokens;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import dev.tidemark.schemas.setting.Spelling;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -30,16 +26,31 @@ import picocli.CommandLine.Option;
  * Gathers settings: from the file, then the environment, then {@code --set}, then named options.
  */
 final class Settings {
-  /** The sinks' URLs, which can hold passwords and so must not need the command line. */
   static final String WAREHOUSE_URL = "warehouse.url";
-
   static final String REDIS_URL = "redis.url";
+
+  /** They can hold passwords, and so must not need the command line. */
+  static final ConfigDef SINKS =
+      new ConfigDef()
+          .define(
+              WAREHOUSE_URL,
+              ConfigDef.Type.PASSWORD,
+              null,
+              ConfigDef.Importance.HIGH,
+              "In place of `warehouse --into`.")
+          .define(
+              REDIS_URL,
+              ConfigDef.Type.PASSWORD,
+              null,
+              ConfigDef.Importance.HIGH,
+              "In place of `redis --to`.");
 
   private static final String ENVIRONMENT_PREFIX = "TIDEMARK_";
   private static final Set<String> KNOWN =
-      Stream.of(ConnectorSettings.DEFINITION, MaterializerSettings.DEFINITION)
+      Stream.of(ConnectorSettings.DEFINITION, MaterializerSettings.DEFINITION, SINKS)
           .flatMap(definition -> definition.names().stream())
           .collect(toSet());
+  private static final Spelling SPELLING = new Spelling(KNOWN);
 
   @Option(
       names = "--name",
@@ -80,30 +91,44 @@ final class Settings {
   }
 
   Map<String, String> gather() {
+    return gather(System.getenv());
+  }
+
+  Map<String, String> gather(Map<String, String> environment) {
     option(ConnectorSettings.PIPELINE_NAME, name).option(ConnectorSettings.TABLES, tables);
-    Map<String, String> all = new TreeMap<>(file == null ? Map.of() : read(file));
-    System.getenv()
-        .forEach((variable, value) -> {
-          String setting =
-              variable.startsWith(ENVIRONMENT_PREFIX)
-                  ? variable
-                      .substring(ENVIRONMENT_PREFIX.length())
-                      .toLowerCase(Locale.ROOT)
-                      .replace('_', '.')
-                  : "";
-          if (isKnown(setting)) {
-            all.put(setting, value);
-          }
-        });
+    Map<String, String> all = new TreeMap<>(file == null ? Map.of() : SettingsFile.read(file));
+    all.putAll(among(environment));
     all.putAll(assignments);
     all.putAll(named);
     for (String setting : all.keySet()) {
-      if (!isKnown(setting)) {
-        throw new ConfigException(
-            "There is no setting '" + setting + "'. docs/settings.md lists them.");
+      if (!isKnown(setting) || SPELLING.isSlip(setting)) {
+        throw new ConfigException(SPELLING.refusal(setting));
       }
     }
     return all;
+  }
+
+  /** Others use the prefix too, as Kubernetes does for a service named tidemark. */
+  private static Map<String, String> among(Map<String, String> environment) {
+    Map<String, String> settings = new HashMap<>();
+    Utils.entriesWithPrefix(environment, ENVIRONMENT_PREFIX)
+        .forEach((variable, value) -> {
+          String setting = variable.toLowerCase(Locale.ROOT).replace('_', '.');
+          if (SPELLING.isSlip(setting)) {
+            throw new ConfigException(
+                "There is no setting "
+                    + ENVIRONMENT_PREFIX
+                    + variable
+                    + ". The nearest is "
+                    + ENVIRONMENT_PREFIX
+                    + SPELLING.nearest(setting).toUpperCase(Locale.ROOT).replace('.', '_')
+                    + ".");
+          }
+          if (isKnown(setting)) {
+            settings.put(setting, value);
+          }
+        });
+    return settings;
   }
 
   static void require(Map<String, String> settings, String setting, String option) {
@@ -123,25 +148,8 @@ final class Settings {
 
   private static boolean isKnown(String setting) {
     return KNOWN.contains(setting)
-        || setting.equals(WAREHOUSE_URL)
-        || setting.equals(REDIS_URL)
         || setting.startsWith(ConnectorSettings.KAFKA_PREFIX)
         || setting.startsWith(TableRule.PREFIX)
         || setting.startsWith(Tokens.PREFIX);
-  }
-
-  private static Map<String, String> read(Path file) {
-    Properties properties = new Properties();
-    try {
-      properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-    } catch (NoSuchFileException e) {
-      throw new ConfigException("There is no file " + file + ". Check --config.");
-    } catch (CharacterCodingException e) {
-      throw new ConfigException(file + " is not UTF-8. Save it as that.");
-    } catch (IOException | IllegalArgumentException e) {
-      throw new ConfigException(file + " cannot be read: " + e);
-    }
-    return properties.stringPropertyNames().stream()
-        .collect(toMap(setting -> setting, setting -> properties.getProperty(setting).strip()));
   }
 }

@@ -28,12 +28,7 @@ import picocli.CommandLine.Option;
 
 /** The commands that feed a sink from the topics. */
 abstract class SinkCommand implements Callable<Integer> {
-  @Option(
-      names = "--kafka",
-      paramLabel = "HOST:PORT",
-      description = "The Kafka that the connector writes to.",
-      order = 1)
-  private @Nullable String kafka;
+  @Mixin private KafkaOption kafka = new KafkaOption();
 
   @Option(names = "--once", description = "Go up to the newest cut, and exit.", order = 3)
   boolean once;
@@ -47,7 +42,7 @@ abstract class SinkCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws IOException, InterruptedException {
-    Map<String, String> all = settings.option(ConnectorSettings.KAFKA_SERVERS, kafka).gather();
+    Map<String, String> all = kafka.addTo(settings).gather();
     Settings.require(all, ConnectorSettings.KAFKA_SERVERS, "--kafka");
     int status = run(all, pipeline(all));
     progress.report();
@@ -97,7 +92,9 @@ abstract class SinkCommand implements Callable<Integer> {
 
   @Command(
       name = "warehouse",
-      description = "Merges the tables into PostgreSQL or DuckDB, in whole transactions.")
+      description = "Merges the tables into PostgreSQL or DuckDB, in whole transactions.",
+      footerHeading = "%nExample:%n",
+      footer = {"  tidemark warehouse --kafka kafka:9092 --into jdbc:duckdb:house.duckdb --once"})
   static final class IntoWarehouse extends SinkCommand {
     @Option(
         names = "--into",
@@ -108,6 +105,7 @@ abstract class SinkCommand implements Callable<Integer> {
 
     @Option(
         names = "--schema",
+        paramLabel = "NAME",
         description = "One schema for all tables, in place of their own.",
         order = 4)
     private @Nullable String schema;
@@ -170,6 +168,7 @@ abstract class SinkCommand implements Callable<Integer> {
 
     @Option(
         names = "--prefix",
+        paramLabel = "TEXT",
         description = "Of the keys (default: the pipeline's name).",
         order = 4)
     private @Nullable String prefix;

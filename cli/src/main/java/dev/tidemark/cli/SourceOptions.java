@@ -1,6 +1,10 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.connector.settings.Capture;
 import dev.tidemark.connector.settings.ConnectorSettings;
+import java.util.Iterator;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -16,8 +20,9 @@ final class SourceOptions {
 
   @Option(
       names = "--capture",
-      paramLabel = "log|triggers|keys",
-      description = "How changes are found (default: log).",
+      paramLabel = "HOW",
+      description = "How changes are found: ${COMPLETION-CANDIDATES} (default: log).",
+      completionCandidates = Captures.class,
       order = 4)
   private @Nullable String capture;
 
@@ -25,5 +30,14 @@ final class SourceOptions {
     return settings
         .option(ConnectorSettings.SOURCE_URL, source)
         .option(ConnectorSettings.CAPTURE, capture);
+  }
+
+  static final class Captures implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(Capture.values())
+          .map(capture -> capture.name().toLowerCase(Locale.ROOT))
+          .iterator();
+    }
   }
 }

@@ -17,7 +17,9 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "up",
-    description = "Runs Kafka, the connector and the materializer in one process.")
+    description = "Runs Kafka, the connector and the materializer in one process.",
+    footerHeading = "%nExample:%n",
+    footer = {"  tidemark up --source postgresql://user:password@localhost:5432/shop"})
 final class Up implements Callable<Integer> {
   /** Stands in for the address of a broker that is yet to start. */
   static final String NO_KAFKA_YET = "unknown:0";

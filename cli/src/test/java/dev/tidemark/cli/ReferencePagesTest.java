@@ -9,8 +9,14 @@ import dev.tidemark.materializer.settings.MaterializerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** The reference pages are made from the definitions. {@code -DrewriteDocs} writes them anew. */
 class ReferencePagesTest {
@@ -42,11 +48,13 @@ class ReferencePagesTest {
       `source <(tidemark completion)` completes commands and options in Bash and Zsh.
       """;
 
-  @Test void pageListsEverySettingAsItIsDefined() throws IOException {
+  @Test
+  void pageListsEverySettingAsItIsDefined() throws IOException {
     String page =
         INTRODUCTION
             + section("Connector", ConnectorSettings.DEFINITION)
-            + section("Materializer", MaterializerSettings.DEFINITION) + section("Sinks", Settings.SINKS);
+            + section("Materializer", MaterializerSettings.DEFINITION)
+            + section("Sinks", Settings.SINKS);
     assertPage("settings.md", page);
   }
 
@@ -57,28 +65,47 @@ class ReferencePagesTest {
 
   private static void assertPage(String name, String text) throws IOException {
     Path page = Path.of("../docs", name);
-    if (Boolean.getBoolean("rewriteDocs")) { Files.writeString(page, text); }
+    if (Boolean.getBoolean("rewriteDocs")) {
+      Files.writeString(page, text);
+    }
     assertThat(page).content(UTF_8).isEqualTo(text);
   }
 
   private static String commands(CommandLine parent) {
-    return parent.getSubcommands().values().stream().map(command -> command(command.getCommandSpec()) + commands(command)).collect(joining());
+    return parent.getSubcommands().values().stream()
+        .map(command -> command(command.getCommandSpec()) + commands(command))
+        .collect(joining());
   }
 
   private static String command(CommandSpec command) {
-    String rows = Stream.concat(
-            command.positionalParameters().stream().map(parameter -> row(parameter.paramLabel(), parameter)),
-            command.options().stream().filter(option -> !option.usageHelp() && !option.versionHelp())
-                .sorted(Comparator.comparingInt(OptionSpec::order))
-                .map(option -> row(option.names()[0] + (option.arity().max() > 0 ? " " + option.paramLabel() : ""), option)))
-        .collect(joining());
-    return "\n## " + command.qualifiedName() + "\n\n" + command.usageMessage().description()[0] + "\n" + (rows.isEmpty() ? "" : "\n| argument | meaning |\n|---|---|\n" + rows);
+    String rows =
+        Stream.concat(
+                command.positionalParameters().stream()
+                    .map(parameter -> row(parameter.paramLabel(), parameter)),
+                command.options().stream()
+                    .filter(option -> !option.usageHelp() && !option.versionHelp())
+                    .sorted(Comparator.comparingInt(OptionSpec::order))
+                    .map(option ->
+                        row(
+                            option.names()[0]
+                                + (option.arity().max() > 0 ? " " + option.paramLabel() : ""),
+                            option)))
+            .collect(joining());
+    return "\n## "
+        + command.qualifiedName()
+        + "\n\n"
+        + command.usageMessage().description()[0]
+        + "\n"
+        + (rows.isEmpty() ? "" : "\n| argument | meaning |\n|---|---|\n" + rows);
   }
 
   private static String row(String name, ArgSpec argument) {
-    return "| `" + name.replace("|", "\\|") + "` | " + argument.description()[0].replace("*", "\\*") + " |\n";
+    return "| `"
+        + name.replace("|", "\\|")
+        + "` | "
+        + argument.description()[0].replace("*", "\\*")
+        + " |\n";
   }
-
 
   private static String section(String title, ConfigDef definition) {
     return "\n## "

@@ -8,6 +8,7 @@ import dev.tidemark.connector.publish.Topics;
 import dev.tidemark.connector.settings.ConnectorSettings;
 import dev.tidemark.connector.settings.RegistrySettings;
 import dev.tidemark.connector.settings.WorkerSettings;
+import dev.tidemark.schemas.setting.Spelling;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -43,6 +44,7 @@ final class Validation {
   static Config of(Map<String, String> given) {
     Validation validation = new Validation(given);
     validation.checkReferences(given);
+    validation.checkSpelling(given);
     if (validation.values.values().stream().allMatch(value -> value.errorMessages().isEmpty())) {
       validation.checkServers(given);
     }
@@ -65,6 +67,16 @@ final class Validation {
     }
   }
 
+  /**
+   * Connect's own settings stand among ours, so only a name that is close to ours can be refused.
+   */
+  private void checkSpelling(Map<String, String> given) {
+    Spelling spelling = new Spelling(DEFINITION.names());
+    given.keySet().stream()
+        .filter(spelling::isSlip)
+        .forEach(name -> reject(spelling.nearest(name), spelling.refusal(name)));
+  }
+
   private void checkServers(Map<String, String> given) {
     try {
       RegistrySettings.parse(new AbstractConfig(ConnectorSettings.DEFINITION, given, false));
@@ -76,7 +88,13 @@ final class Validation {
     try {
       settings = ConnectorSettings.parse(given);
     } catch (ConfigException e) {
-      reject(ConnectorSettings.TABLES, String.valueOf(e.getMessage()));
+      String problem = String.valueOf(e.getMessage());
+      // Connect shows only declared settings, which the rules for tables are not.
+      reject(
+          problem.contains(ConnectorSettings.MASK_KEY)
+              ? ConnectorSettings.MASK_KEY
+              : ConnectorSettings.TABLES,
+          problem);
       return;
     }
     try {

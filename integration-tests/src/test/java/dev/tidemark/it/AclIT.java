@@ -36,6 +36,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -43,6 +44,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every part on three brokers with TLS, a login of its own, and only the ACLs of the manual. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("long")
 class AclIT {
   private static final List<String> USERS =
       List.of("worker", "connector", "materializer", "replica", "up");

@@ -8,11 +8,9 @@ import dev.tidemark.sinks.archive.AsOf;
 import dev.tidemark.sinks.files.Sql;
 import dev.tidemark.testbed.Answer;
 import dev.tidemark.testbed.JavaProcess;
-import dev.tidemark.testbed.Project;
 import dev.tidemark.testbed.Tidemark;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -26,6 +24,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
@@ -145,6 +144,7 @@ class ArchiveIT extends SinkBed {
   }
 
   @Test
+  @Tag("long")
   void killAtAnyStepLosesNothingAndDoublesNothing() throws Exception {
     Path archive = directory.resolve("killed");
     sinks.archive(archive, false, "fees");
@@ -167,11 +167,12 @@ class ArchiveIT extends SinkBed {
             query(
                 "SELECT count(*) FROM (SELECT _key < lag(_key) OVER (PARTITION BY filename ORDER BY file_row_number) AS back, filename FROM "
                     + files(archive, "fees")
-                    + ") WHERE back OR filename NOT LIKE '%/sorted.%'"))
+                    + ") WHERE back OR filename NOT LIKE '%/sorted-%'"))
         .containsExactly("0");
   }
 
   @Test
+  @Tag("long")
   void closedPeriodsAppearByThemselvesInTheirSplitsAndThePagesQueryReadsThem() throws Exception {
     Path archive = directory.resolve("running");
     write(
@@ -201,20 +202,19 @@ class ArchiveIT extends SinkBed {
                     + files(archive, "trades")
                     + " WHERE _split = 'EUR/USD' ORDER BY id"))
         .containsExactly("1", "2");
-    String example =
-        Files.readString(Project.root().resolve("docs/archive.md"))
-            .split("```sql", -1)[1]
-            .split("```", -1)[0];
+    String example = new Page("docs/archive.md").blocks("sql").getFirst();
     assertThat(
             query(
                 example
                     .replace("history/", archive + "/")
+                    .replace("symbol", "pair")
                     .replaceFirst("\\d{4}-\\d\\d-\\d\\d", "2999-01-01")))
         .containsExactlyInAnyOrder("1 EUR/USD", "2 EUR/USD");
   }
 
   @Test
   @Order(Order.DEFAULT + 1)
+  @Tag("long")
   void gapIsRecordedAndSaid() throws Exception {
     Path archive = directory.resolve("holed");
     write(
@@ -239,6 +239,7 @@ class ArchiveIT extends SinkBed {
 
   @Test
   @Order(Order.DEFAULT + 2)
+  @Tag("long")
   void deleteOfWhichOnlyTheTombstoneIsLeftCounts() throws Exception {
     Path archive = directory.resolve("buried");
     write(

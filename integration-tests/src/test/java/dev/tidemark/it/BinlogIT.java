@@ -17,9 +17,11 @@ import dev.tidemark.testbed.Tidemark;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Reading the binlog. */
+@Tag("long")
 class BinlogIT extends MySqlContract {
   BinlogIT() {
     super("log");

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Inputs that are larger than the default heap of 1 GB could hold at once. The full size takes some
  * minutes: {@code -Drows=20000000 -Dchanges=5000000}.
  */
+@Tag("long")
 class BoundedMemoryIT {
   private static final int ROWS = Integer.getInteger("rows", 200_000);
   private static final int CHANGES = Integer.getInteger("changes", 150_000);

@@ -18,6 +18,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -216,6 +217,22 @@ class CommandLineIT {
     for (int run = 0; run < 2; run++) {
       assertThat(Tidemark.run("teardown", source, "--name=my-copy").status()).isZero();
       assertThat(database.column(FOOTPRINT)).isEqualTo(before);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void captureCanBeChangedEitherWay() {
+    Database database = postgres.createDatabase("switched");
+    database.execute("CREATE TABLE items (id serial PRIMARY KEY)");
+    for (String capture : List.of("triggers", "log", "keys")) {
+      String[] options = {"--source=" + database.url(), "--capture=" + capture};
+      database.execute("INSERT INTO items DEFAULT VALUES");
+      try (Tidemark tidemark =
+          Tidemark.start(directory, "up", options[0], options[1], "--shards=1")) {
+        new Copy(tidemark.awaitReady(), database).awaitEqual("items");
+      }
+      assertThat(Tidemark.run("teardown", options[0], options[1]).status()).isZero();
     }
   }
 

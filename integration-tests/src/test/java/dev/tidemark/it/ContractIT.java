@@ -6,6 +6,7 @@ import dev.tidemark.testbed.SqlDatabase;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /**
  * The contract on each source that needs no container. {@code -Dmysql.home} makes MariaDB MySQL.
@@ -49,6 +50,7 @@ class ContractIT {
   }
 
   @Nested
+  @Tag("long")
   class PostgresTriggers extends OnPostgres {
     PostgresTriggers() {
       super("triggers");
@@ -56,6 +58,7 @@ class ContractIT {
   }
 
   @Nested
+  @Tag("long")
   class PostgresKeys extends OnPostgres {
     PostgresKeys() {
       super("keys");
@@ -70,6 +73,7 @@ class ContractIT {
   }
 
   @Nested
+  @Tag("long")
   class MySqlTriggers extends OnMySql {
     MySqlTriggers() {
       super("triggers");
@@ -77,6 +81,7 @@ class ContractIT {
   }
 
   @Nested
+  @Tag("long")
   class MySqlKeys extends OnMySql {
     MySqlKeys() {
       super("keys");

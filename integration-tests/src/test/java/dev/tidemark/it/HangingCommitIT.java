@@ -20,10 +20,12 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A kill hits this window only rarely, so the test leaves the broker's log as such a kill does. */
+@Tag("long")
 class HangingCommitIT {
   private static final int LENGTH_AT = 8;
   private static final int ATTRIBUTES_AT = 21;

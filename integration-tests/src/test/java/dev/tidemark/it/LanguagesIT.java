@@ -12,7 +12,6 @@ import dev.tidemark.testbed.Postgres;
 import dev.tidemark.testbed.Tidemark;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,9 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Tidemark from outside Java. What is tagged needs python3, g++ or npm, and {@code -Planguages}.
- */
+/** Tidemark from outside Java. What is tagged needs python3, g++ or npm, and {@code -Pall}. */
 class LanguagesIT {
   @TempDir static Path directory;
   @AutoClose private static Tidemark tidemark;
@@ -39,12 +36,15 @@ class LanguagesIT {
 
   @BeforeAll
   static void start() throws IOException {
-    for (String name :
-        words("schema.sql probe.py probe.cpp checks.hpp package.json postgrest.test.mjs")) {
-      try (InputStream in = LanguagesIT.class.getResourceAsStream("languages/" + name)) {
-        Files.copy(in, directory.resolve(name));
-      }
-    }
+    Program.copy(
+        "languages",
+        directory,
+        "schema.sql",
+        "probe.py",
+        "probe.cpp",
+        "checks.hpp",
+        "package.json",
+        "postgrest.test.mjs");
     postgres = Postgres.start(directory.resolve("postgres"));
     database = postgres.createDatabase("languages");
     database.execute(Files.readString(directory.resolve("schema.sql")));
@@ -79,19 +79,15 @@ class LanguagesIT {
   }
 
   @Test
-  @Tag("languages")
+  @Tag("programs")
   void postgrestJsWorksUnchanged() throws Exception {
-    Program.run(directory, words("npm install --ignore-scripts --no-audit --no-fund"));
-    assertThat(
-            Program.run(
-                directory, words("node --test-reporter=tap postgrest.test.mjs " + tidemark.url())))
-        .contains("# fail 0")
-        .doesNotContain("# pass 0");
+    Program.install(directory);
+    Program.test(directory, "postgrest.test.mjs", tidemark.url());
   }
 
   /** The Python and the C++ program each keep auditing their tables through all of these. */
   @Nested
-  @Tag("languages")
+  @Tag("programs")
   @TestInstance(TestInstance.Lifecycle.PER_CLASS)
   class GeneratedTables {
     private final Random random = new Random(1);

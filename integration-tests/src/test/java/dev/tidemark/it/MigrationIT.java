@@ -12,10 +12,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What migration and maintenance tools do: several steps at once, long locks, working copies. */
+@Tag("long")
 class MigrationIT {
   private static Postgres postgres;
   private static Database source;

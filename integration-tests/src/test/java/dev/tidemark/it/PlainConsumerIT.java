@@ -14,11 +14,13 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The topics alone are a right copy: for a consumer that ignores cuts, and after compaction. */
+@Tag("long")
 class PlainConsumerIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   static Path directory;

@@ -211,6 +211,7 @@ class PluginIT {
     assertExplains("source.url", "postgres:/me:" + SECRET + "@host", "a source URL looks like");
     assertExplains("source.url", source.url() + "&password=" + SECRET, "a source URL looks like");
     assertExplains("source.url", source.url("nobody", SECRET), "refused the login");
+    assertExplains("tables.exlude", SECRET, "The nearest is 'tables.exclude'");
     assertExplains("source.password", "${env:TIDEMARK_UNSET}", "did not resolve");
     assertExplains("kafka.sasl.jaas.config", "Module required " + SECRET + ";", "is missing or");
     assertThat(worker.process().output()).doesNotContain(SECRET);

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A program in another language, which answers each line of input with one line. */
 final class Program implements AutoCloseable {
@@ -35,7 +37,7 @@ final class Program implements AutoCloseable {
     Process process =
         builder(directory, command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
-      boolean succeeded = process.waitFor(5, MINUTES) && process.exitValue() == 0;
+      boolean succeeded = process.waitFor(10, MINUTES) && process.exitValue() == 0;
       assertThat(succeeded)
           .withFailMessage("%s failed:%n%s", command, Files.readString(log))
           .isTrue();
@@ -43,6 +45,30 @@ final class Program implements AutoCloseable {
     } finally {
       process.destroyForcibly();
     }
+  }
+
+  /** From a folder of the tests' resources. */
+  static void copy(String folder, Path directory, String... names) throws IOException {
+    for (String name : names) {
+      try (InputStream in = Program.class.getResourceAsStream(folder + "/" + name)) {
+        Files.copy(in, directory.resolve(name));
+      }
+    }
+  }
+
+  /** What the directory's {@code package.json} names. */
+  static void install(Path directory) throws IOException, InterruptedException {
+    run(directory, List.of("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"));
+  }
+
+  /** Runs a file of Node's tests, with its arguments. */
+  static void test(Path directory, String... call) throws IOException, InterruptedException {
+    assertThat(
+            run(
+                directory,
+                Stream.concat(Stream.of("node", "--test-reporter=tap"), Stream.of(call)).toList()))
+        .contains("# fail 0")
+        .doesNotContain("# pass 0");
   }
 
   private static ProcessBuilder builder(Path directory, List<String> command) {

@@ -17,11 +17,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The source URL names a primary and its standby, and the standby takes over. */
+@Tag("long")
 class PromotionIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path directory;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Random writes, schema changes, commands and kills. {@code -Dworkload.seed} and {@code
  * -Dworkload.steps} choose another run; a failure leaves the steps in {@code steps.sql}.
  */
+@Tag("long")
 class RandomWorkloadIT {
   private static final long SEED = Long.getLong("workload.seed", 1);
   private static final int STEPS = Integer.getInteger("workload.steps", 160);

@@ -10,10 +10,12 @@ import dev.tidemark.testbed.Tidemark;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Changing the number of shards, by the steps of docs/placement.md. */
+@Tag("long")
 class RebuildIT {
   @TempDir Path directory;
 

@@ -23,7 +23,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.resps.StreamEntry;
 
 /** Needs {@code redis-server}. */
-@Tag("languages")
+@Tag("programs")
 class RedisIT extends SinkBed {
   private final int port = Ports.free();
   @AutoClose JavaProcess server;

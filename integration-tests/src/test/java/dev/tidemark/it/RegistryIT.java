@@ -7,7 +7,6 @@ import dev.tidemark.testbed.Database;
 import dev.tidemark.testbed.Postgres;
 import dev.tidemark.testbed.Tidemark;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A pipeline that gets a registry after its first start, and the stock clients that read it. */
+@Tag("long")
 class RegistryIT {
   private static final String WRITES =
       """
@@ -180,15 +180,11 @@ class RegistryIT {
   }
 
   @Test
-  @Tag("languages")
+  @Tag("programs")
   void confluentsNodeClientReadsThroughTheRegistryAndThroughTheMaterializer() throws Exception {
     Path node = Files.createDirectory(directory.resolve("node"));
-    for (String name : List.of("package.json", "read.cjs")) {
-      try (InputStream in = RegistryIT.class.getResourceAsStream("registry/" + name)) {
-        Files.copy(in, node.resolve(name));
-      }
-    }
-    Program.run(node, List.of("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"));
+    Program.copy("registry", node, "package.json", "read.cjs");
+    Program.install(node);
     String[] expected = {"1 r bolt", "1 u nut", "1 d nut", "1 tombstone"};
 
     assertThat(readInNode(node, "parts", registry.url())).containsExactly(expected);

@@ -114,7 +114,7 @@ class SecurityIT {
     "GET,  /metrics,                                      401, 403, 200",
     "POST, /v1/verify?table=salaries,                     401, 403, 200",
     "POST, /v1/suspend/nowhere,                           401, 403, 404",
-    "GET,  /peer/1,                                       401, 401, 401"
+    "GET,  /peer/2,                                       401, 401, 401"
   })
   void eachTokenMayDoOnlyWhatItIsGranted(
       String method, String path, int nobody, int billing, int operator) {

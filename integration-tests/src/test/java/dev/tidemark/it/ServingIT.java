@@ -28,12 +28,14 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Indexes, pages, limits, watches and the embedded replica, on one pipeline. */
+@Tag("long")
 class ServingIT {
   private static final int ROWS = 100_000;
   private static final String PLAN = "application/vnd.pgrst.plan+json";

@@ -2,6 +2,8 @@ package dev.tidemark.it;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.schemas.cut.Control;
+import dev.tidemark.schemas.cut.Cut;
 import dev.tidemark.testbed.Database;
 import dev.tidemark.testbed.Postgres;
 import dev.tidemark.testbed.Tidemark;
@@ -89,19 +91,41 @@ abstract class SinkBed {
     copy.awaitEqual("checking");
   }
 
-  /** Has Kafka forget all but the newest record of each key. */
+  /**
+   * Has Kafka forget all but the newest record of each key, and the cuts that would tell of the
+   * loss.
+   */
   void compact(String table, Duration tombstonesStay, int recordsLeft) throws Exception {
     TableTopic topic = TableTopic.of(tidemark, table);
-    try (Compaction compaction =
-        new Compaction(List.of(topic, new TableTopic(kafka, "tidemark.cuts")), tombstonesStay)) {
+    TableTopic cuts = new TableTopic(kafka, "tidemark.cuts");
+    try (Compaction compaction = new Compaction(List.of(topic, cuts), tombstonesStay)) {
       await()
           .atMost(Duration.ofMinutes(2))
           .pollInterval(Duration.ofMillis(300))
           .until(() -> {
             compaction.closeSegments();
-            return topic.records().size() == recordsLeft;
+            return topic.records().size() == recordsLeft && endsBlind(cuts);
           });
       compaction.end();
     }
+  }
+
+  /**
+   * Whether cuts are missing after the last full one, and the next full one is some seconds away.
+   */
+  private static boolean endsBlind(TableTopic cuts) {
+    List<Control> newestFirst =
+        cuts.records().stream()
+            .filter(record -> record.partition() == 0)
+            .map(record -> Control.FORMAT.decode(record.value()))
+            .toList()
+            .reversed();
+    for (int i = 0; i < newestFirst.size(); i++) {
+      if (newestFirst.get(i).body() instanceof Cut cut && cut.full()) {
+        return newestFirst.getFirst().sequence() - newestFirst.get(i).sequence() > i
+            && System.currentTimeMillis() - cut.madeMillis() < 6000;
+      }
+    }
+    return false;
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.tidemark.schemas.table.TablePatterns;
 import dev.tidemark.schemas.topic.Pipeline;
@@ -111,11 +112,14 @@ class Sinks implements Progress {
     }
   }
 
-  Sinks failingAfterOneStep() {
+  /** The same, but it does something each time that it has made this step. */
+  Sinks after(String awaited, Repeater.Step action) {
     return new Sinks(kafka, name) {
       @Override
       public synchronized void stepped(String step) {
-        throw new IllegalStateException(step);
+        if (step.equals(awaited)) {
+          assertDoesNotThrow(action::run);
+        }
       }
     };
   }

@@ -13,11 +13,13 @@ import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What befalls the slot and the connections: a gap leads to a reload, and nothing else does. */
+@Tag("long")
 class SlotIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   static Path directory;

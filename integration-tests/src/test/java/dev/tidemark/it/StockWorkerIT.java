@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The plugin in a Connect worker that knows nothing else of Tidemark, as deploy/ sets it up. */
+@Tag("long")
 class StockWorkerIT {
   private static final int WAL_SEGMENT_BYTES = 16 << 20;
   private static final int CAP_SEGMENTS = 4;

@@ -5,10 +5,12 @@ import dev.tidemark.testbed.Database;
 import dev.tidemark.testbed.Postgres;
 import dev.tidemark.testbed.Tidemark;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A log stream that cannot go on must block neither the other tables nor the source. */
+@Tag("long")
 class StuckLogIT {
   @Test
   void valueThatTheSourceCannotSendFailsOnlyItsTableAndAStuckConnectorLetsGo(

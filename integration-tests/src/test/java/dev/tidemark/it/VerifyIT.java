@@ -90,6 +90,7 @@ class VerifyIT {
             "serve",
             "--kafka=" + TableTopic.of(tidemark, "prices").kafka(),
             "--tables=prices",
+            "--set=kafka.auto.offset.reset=latest",
             "--set=verify.interval.ms=3000")) {
       Copy watched = new Copy(watchful.awaitReady(), source);
       watchful

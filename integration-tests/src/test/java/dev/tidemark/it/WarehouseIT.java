@@ -9,7 +9,10 @@ import dev.tidemark.sinks.warehouse.Warehouse;
 import dev.tidemark.testbed.Answer;
 import dev.tidemark.testbed.Database;
 import dev.tidemark.testbed.JavaProcess;
+import dev.tidemark.testbed.MySql;
+import dev.tidemark.testbed.MySqlDatabase;
 import dev.tidemark.testbed.Tidemark;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -19,6 +22,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,12 +68,7 @@ class WarehouseIT extends SinkBed {
     return new Target(
         kind.equals("duckdb")
             ? "jdbc:duckdb:" + directory.resolve(name + ".duckdb")
-            : "jdbc:postgresql://127.0.0.1:"
-                + postgres.createDatabase(name).port()
-                + "/"
-                + name
-                + "?user="
-                + Database.ADMIN);
+            : postgres.createDatabase(name).jdbcUrl());
   }
 
   private void assertEqual(Target target, String... tables) throws SQLException {
@@ -127,6 +127,7 @@ class WarehouseIT extends SinkBed {
 
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "duckdb"})
+  @Tag("long")
   void killAtAnyStepTearsNothingAndDoublesNothing(String kind) throws Exception {
     Target target = target(kind);
     int kills =
@@ -171,9 +172,13 @@ class WarehouseIT extends SinkBed {
     Warehouse cutShort =
         new Warehouse(
             new Warehouse.Options(target.url(), "tidemark", null, Set.of(), Duration.ZERO),
-            sinks.failingAfterOneStep());
+            sinks.after(
+                "created",
+                () -> {
+                  throw new IllegalStateException("created");
+                }));
     cutShort.repair();
-    assertThatThrownBy(() -> sinks.pump(cutShort, "fees").once()).hasMessage("created");
+    assertThatThrownBy(() -> sinks.pump(cutShort, "fees").once()).hasRootCauseMessage("created");
     merge(target, "fees");
     Tidemark.Exit repair =
         Tidemark.run(
@@ -220,6 +225,7 @@ class WarehouseIT extends SinkBed {
   }
 
   @Test
+  @Tag("long")
   void deletesThatExpiredUnreadLeadToAFullMerge() throws Exception {
     Target target = target("postgres");
     write(
@@ -235,6 +241,7 @@ class WarehouseIT extends SinkBed {
   }
 
   @Test
+  @Tag("long")
   void threeDatabasesWithTheSameTableShareAWarehouse() throws Exception {
     Target target = target("postgres");
     Database east = postgres.createDatabase("east");
@@ -295,5 +302,79 @@ class WarehouseIT extends SinkBed {
       }
     }
     assertEqual(target, "checking");
+  }
+
+  @Test
+  void secondWriterOnOneWatermarkIsNoticedAndDoublesNothing() throws Exception {
+    Target target = target("postgres");
+    merge(target, BANK);
+    transferSome();
+    Sinks slow = sinks.after("staged", () -> merge(target, BANK));
+    assertThatThrownBy(() -> slow.warehouse(target.url(), null, BANK))
+        .hasMessageContaining("Run only one at a time");
+    assertEqual(target, Bank.TABLES);
+  }
+
+  @Test
+  @Tag("long")
+  void pipelineMadeAnewReplacesAllRowsAndAnArchiveRefusesIt() throws Exception {
+    Target target = target("duckdb");
+    Path archive = directory.resolve("archive");
+    merge(target, BANK);
+    sinks.archive(archive, false, "checking");
+    Database other = postgres.createDatabase("anew");
+    other.execute(
+        "CREATE TABLE checking (id int PRIMARY KEY, note text); INSERT INTO checking VALUES (1, 'anew')");
+    try (Tidemark anew =
+        Tidemark.start(directory.resolve("anew"), "up", "--source=" + other.url(), "--shards=1")) {
+      Sinks following = new Sinks(TableTopic.of(anew.awaitReady(), "checking").kafka(), "tidemark");
+      assertThat(following.warehouse(target.url(), null, BANK).behind()).isEmpty();
+      assertThatThrownBy(() -> following.archive(archive, false, "checking"))
+          .hasMessageContaining("Write to a new place");
+    }
+    target.rows("public.checking").assertSameAs(Rows.of(other, "TABLE checking"), "checking");
+    assertThat(target.state("savings")).isEqualTo("stale The pipeline was made anew.");
+  }
+
+  @Test
+  @Tag("long")
+  void runningWarehouseRetriesAStaleTableFromMySql() throws Exception {
+    Target target = target("postgres");
+    try (MySql mysql = MySql.start(directory.resolve("mysql"))) {
+      MySqlDatabase store = mysql.createDatabase("store");
+      store.execute(
+          "CREATE TABLE items (id bigint unsigned PRIMARY KEY, made datetime(3), size enum('s', 'l')); CREATE TABLE tags (id int PRIMARY KEY); INSERT INTO items VALUES (18446744073709551615, '2024-02-29 01:02:03.456', 's')");
+      Callable<List<String>> items =
+          () -> target.column("SELECT concat_ws('|', id, made, size) FROM store.items");
+      try (Tidemark up =
+              Tidemark.start(
+                      directory.resolve("store"),
+                      "up",
+                      "--source=" + store.url(),
+                      "--kafka=" + kafka,
+                      "--name=store",
+                      "--shards=1")
+                  .awaitReady();
+          JavaProcess warehouse =
+              Tidemark.spawn(
+                  directory.resolve("store.log"),
+                  "warehouse",
+                  "--kafka=" + kafka,
+                  "--name=store",
+                  "--into=" + target.url(),
+                  "--interval=1s")) {
+        warehouse.await(
+            "the first merge",
+            () -> items.call().equals(List.of("18446744073709551615|2024-02-29 01:02:03.456|s")));
+        target.column("ALTER TABLE store.items ADD CONSTRAINT small CHECK (size = 's')");
+        store.execute("BEGIN; UPDATE items SET size = 'l'; INSERT INTO tags VALUES (1); COMMIT");
+        warehouse.await("the refusal", () -> warehouse.output().contains("store.items is stale"));
+        assertThat(target.column("SELECT id FROM store.tags")).containsExactly("1");
+        target.column("ALTER TABLE store.items DROP CONSTRAINT small");
+        warehouse.await(
+            "the retry", Duration.ofMinutes(3), () -> items.call().getFirst().endsWith("|l"));
+        assertThat(up.interrupt()).isZero();
+      }
+    }
   }
 }

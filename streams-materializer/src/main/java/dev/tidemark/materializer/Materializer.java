@@ -56,7 +56,7 @@ public final class Materializer implements AutoCloseable {
   }
 
   public Status status() {
-    return monitor.status(engine.resolver());
+    return monitor.status(engine.resolver(), true);
   }
 
   /** What stopped the materializer for good, if anything has. */

@@ -48,7 +48,7 @@ public record ConnectorSettings(
   public static final String LOG_CAP_BYTES = "source.log.cap.bytes";
 
   private static final String TABLES_EXCLUDE = "tables.exclude";
-  private static final String MASK_KEY = "mask.key";
+  public static final String MASK_KEY = "mask.key";
   private static final String SOURCE_ALTER = "source.alter";
   private static final String BEFORE_ON_UPDATE = "before.on.update";
   private static final String READERS = "load.readers";

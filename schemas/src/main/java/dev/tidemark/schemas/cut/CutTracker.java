@@ -58,6 +58,7 @@ public final class CutTracker {
   private final Set<Integer> behind = new HashSet<>();
   private final Deque<Control> waitingCuts = new ArrayDeque<>();
   private long sequence;
+  private long covered;
   private long horizonMillis;
   private boolean blind;
 
@@ -163,6 +164,11 @@ public final class CutTracker {
     return waitingCuts.peek();
   }
 
+  /** How many records the complete cuts cover. */
+  public long covered() {
+    return covered;
+  }
+
   public int waitingCuts() {
     return waitingCuts.size();
   }
@@ -177,6 +183,7 @@ public final class CutTracker {
 
   private void need(int table, long needed) {
     Counter counter = counter(table);
+    covered += needed - counter.needed;
     counter.needed = needed;
     if (counter.seen < needed) {
       behind.add(table);

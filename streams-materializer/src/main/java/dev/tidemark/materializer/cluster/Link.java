@@ -10,6 +10,7 @@ import dev.tidemark.materializer.store.Storage;
 import dev.tidemark.materializer.store.StoreClosedException;
 import dev.tidemark.materializer.store.StoredIndex;
 import dev.tidemark.materializer.view.Catalog;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.materializer.view.Source;
 import dev.tidemark.materializer.view.Views;
@@ -125,6 +126,7 @@ final class Link implements Wire.End {
     }
     long id = in.avroLong();
     Control cut = Fields.control(in);
+    long covered = in.avroLong();
     Set<Integer> behind = Set.copyOf(Fields.all(in, in::avroInt));
     Map<Integer, Integer> damaged =
         Fields.all(in, () -> Map.entry(in.avroInt(), in.avroInt())).stream()
@@ -133,8 +135,7 @@ final class Link implements Wire.End {
         cut.cut(),
         (Cut) cut.body(),
         store.catalog,
-        behind,
-        damaged,
+        new Coverage(covered, behind, damaged),
         new Contents(new Remote(id), store.indexes, changes.apply(in)));
   }
 

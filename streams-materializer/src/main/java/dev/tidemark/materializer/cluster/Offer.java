@@ -6,6 +6,7 @@ import dev.tidemark.materializer.store.ChangedKeys;
 import dev.tidemark.materializer.store.KeyRange;
 import dev.tidemark.materializer.store.Storage;
 import dev.tidemark.materializer.store.StoreClosedException;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ServedTable;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.materializer.view.Views;
@@ -123,9 +124,11 @@ final class Offer implements Wire.End, Views.Relay {
             cut.retainedBytes(),
             cut.problem()),
         out.avroLong(lastId));
-    Fields.putAll(view.behind(), out, table -> out.avroLong(table));
+    Coverage coverage = view.coverage();
+    out.avroLong(coverage.changes());
+    Fields.putAll(coverage.behind(), out, table -> out.avroLong(table));
     Fields.putAll(
-        view.damaged().entrySet(),
+        coverage.damaged().entrySet(),
         out,
         table -> out.avroLong(table.getKey()).avroLong(table.getValue()));
     return out;

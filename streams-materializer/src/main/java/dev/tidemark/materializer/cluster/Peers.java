@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Peers implements AutoCloseable {
   /** The number is the version of the messages. */
-  public static final String PATH = "/peer/1";
+  public static final String PATH = "/peer/2";
 
   public static final int MAX_FRAME_BYTES = Wire.MAX_FRAME_BYTES;
 

@@ -79,7 +79,7 @@ public final class EmbeddedReplica implements Replica {
             "There is no setting '" + name + "'. docs/settings.md lists them.");
       }
     }
-    return new EmbeddedReplica(MaterializerSettings.parse(settings));
+    return new EmbeddedReplica(MaterializerSettings.parseOnlyOurs(settings));
   }
 
   /** Whether it has loaded, indexed and caught up with all its tables, as {@code /readyz} says. */

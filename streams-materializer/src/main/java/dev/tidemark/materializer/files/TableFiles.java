@@ -3,6 +3,7 @@ package dev.tidemark.materializer.files;
 import dev.tidemark.client.TableDescription;
 import dev.tidemark.materializer.store.Contents;
 import dev.tidemark.materializer.view.Catalog;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.schemas.cut.Cut;
 import dev.tidemark.schemas.cut.Position;
@@ -16,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Finds the tables' files, and reads them as a pipeline of one shard that never moves. */
@@ -66,8 +66,7 @@ public final class TableFiles {
         1,
         new Cut(POSITION, now, now, 1, true, List.of(), List.of(), 0, null),
         Catalog.EMPTY.with(definitions),
-        Set.of(),
-        Map.of(),
+        Coverage.WHOLE,
         Contents.of(new FixedSnapshot(entries)));
   }
 }

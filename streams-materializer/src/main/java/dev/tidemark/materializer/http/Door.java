@@ -35,7 +35,7 @@ final class Door {
    * @param readable finds the tables that the caller may read
    * @param listed finds those whose state the caller may see
    */
-  record Caller(Resolver readable, Resolver listed) {}
+  record Caller(Resolver readable, Resolver listed, boolean mayOperate) {}
 
   private final HttpSettings settings;
   private final Resolver all;
@@ -78,7 +78,7 @@ final class Door {
 
   private Caller caller(Tokens.Grant grant) {
     Resolver readable = all.granting(grant::mayRead);
-    return new Caller(readable, grant.monitor() ? all : readable);
+    return new Caller(readable, grant.monitor() ? all : readable, grant.operate());
   }
 
   /** A registry's clients know only a user and a password, so the secret may be the password. */

@@ -24,9 +24,9 @@ import java.util.function.Consumer;
 final class Routes implements Handler<HttpServerRequest> {
 
   private record Route(HttpMethod method, String path, Door.Right right, Consumer<Call> handler) {
-    /** A path that ends in a slash takes more after it. */
+    /** A path that ends in a slash takes more after it, unless it is the root. */
     boolean matches(String asked) {
-      return path.endsWith("/") ? asked.startsWith(path) : asked.equals(path);
+      return path.length() > 1 && path.endsWith("/") ? asked.startsWith(path) : asked.equals(path);
     }
   }
 
@@ -83,7 +83,10 @@ final class Routes implements Handler<HttpServerRequest> {
     get(
         "/v1/status",
         Door.Right.READ,
-        call -> Replies.json(call.response(), monitor.status(call.caller().listed())));
+        call ->
+            Replies.json(
+                call.response(),
+                monitor.status(call.caller().listed(), call.caller().mayOperate())));
     get("/healthz", Door.Right.NONE, call -> Replies.json(call.response(), Map.of("alive", true)));
     get("/readyz", Door.Right.NONE, call -> ready(call, engine.readiness()));
     get(
@@ -107,6 +110,8 @@ final class Routes implements Handler<HttpServerRequest> {
         "/v1/resume/",
         Door.Right.OPERATE,
         call -> operations.order(call.request(), Command.Action.RESUME, call.target()));
+    get("/", Door.Right.NONE, call -> ConsoleFiles.send(call.response(), "index.html"));
+    get("/console/", Door.Right.NONE, call -> ConsoleFiles.send(call.response(), call.rest()));
     get(Peers.PATH, Door.Right.PEER, call -> peers.accept(call.request()));
   }
 
@@ -151,7 +156,7 @@ final class Routes implements Handler<HttpServerRequest> {
     throw new Refusal(
         Refusal.Code.UNKNOWN_PATH,
         "There is nothing at this path.",
-        "Try /v1/status, /v1/catalog or /v1/tables/{table}.");
+        "Try the console at /, /v1/status, /v1/catalog or /v1/tables/{table}.");
   }
 
   /** The server reads a request's head as Latin-1, and curl sends UTF-8 as it was typed. */

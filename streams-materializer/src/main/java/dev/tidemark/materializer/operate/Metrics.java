@@ -48,6 +48,7 @@ public final class Metrics {
     Gauge.builder("tidemark.ready", () -> engine.readiness().isReady() ? 1 : 0).register(registry);
     Gauge.builder("tidemark.watches", () -> engine.watches().count()).register(registry);
     gauge("tidemark.lag.seconds", Tags.empty(), view -> view.lagMillis() / 1000.0);
+    gauge("tidemark.published.changes", Tags.empty(), view -> (double) view.changes());
     gauge("tidemark.retained.log.bytes", Tags.empty(), view -> view.cut().retainedBytes());
     for (TableState state : STATES) {
       gauge(

@@ -48,13 +48,15 @@ public final class Monitor {
   }
 
   /** With the tables that the resolver finds. */
-  public Status status(Resolver resolver) {
+  public Status status(Resolver resolver, boolean mayOperate) {
     return engine
         .views()
-        .peek(view -> status(view, resolver))
+        .peek(view -> status(view, resolver, mayOperate))
         .orElseGet(() ->
             new Status(
+                settings.pipeline().name(),
                 false,
+                null,
                 null,
                 null,
                 settings.bootstrapServers(),
@@ -62,6 +64,7 @@ public final class Monitor {
                 null,
                 Refusal.noView().getMessage(),
                 peerProblems.get(),
+                mayOperate,
                 stores(),
                 List.of()));
   }
@@ -79,7 +82,7 @@ public final class Monitor {
         .toList();
   }
 
-  private Status status(View view, Resolver resolver) {
+  private Status status(View view, Resolver resolver, boolean mayOperate) {
     Cut cut = view.cut();
     Map<Integer, Status.Load> loads =
         cut.loads().stream()
@@ -109,9 +112,11 @@ public final class Monitor {
             ? "The newest cut is old. The connector or Kafka is down, or a backlog or a very large transaction is on its way."
             : null;
     return new Status(
+        settings.pipeline().name(),
         engine.readiness().isReady(view),
         view.position(),
         view.lagMillis(),
+        view.changes(),
         settings.bootstrapServers(),
         cut.shards(),
         cut.retainedBytes(),
@@ -120,6 +125,7 @@ public final class Monitor {
                 peerProblems.get().stream(),
                 resolver.equals(engine.resolver()) ? unusedIndexes(view).stream() : Stream.empty())
             .toList(),
+        mayOperate,
         stores(),
         tables);
   }

@@ -9,17 +9,22 @@ import org.jspecify.annotations.Nullable;
  * The pipeline as this instance sees it: the answer to {@code /v1/status}.
  *
  * @param position null while there is no view, as the other figures then are
+ * @param changes all records that the pipeline has published to table topics
+ * @param mayOperate whether the caller may
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Status(
+    String pipeline,
     boolean ready,
     @Nullable String position,
     @Nullable Long lagMs,
+    @Nullable Long changes,
     String kafka,
     @Nullable Integer shards,
     @Nullable Long retainedLogBytes,
     @Nullable String problem,
     List<String> warnings,
+    boolean mayOperate,
     List<Store> stores,
     List<Table> tables) {
   /** One instance's copy of a shard, as its owner or as a standby. */

@@ -3,6 +3,7 @@ package dev.tidemark.materializer.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.materializer.store.IndexChoice;
+import dev.tidemark.schemas.setting.Spelling;
 import dev.tidemark.schemas.topic.Pipeline;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -167,6 +168,20 @@ public record MaterializerSettings(
         Duration.ofMillis(config.getLong(QUERY_TIMEOUT)),
         config.getLong(SORT_MEMORY),
         Duration.ofMillis(config.getLong(VERIFY_INTERVAL)));
+  }
+
+  /** For settings that no other part shares, where an unknown name can only be a mistake. */
+  public static MaterializerSettings parseOnlyOurs(Map<String, String> given) {
+    Spelling spelling = new Spelling(DEFINITION.names());
+    for (String name : given.keySet()) {
+      if (spelling.isSlip(name)
+          || !(DEFINITION.names().contains(name)
+              || name.startsWith("kafka.")
+              || name.startsWith(Tokens.PREFIX))) {
+        throw new ConfigException(spelling.refusal(name));
+      }
+    }
+    return parse(given);
   }
 
   public String bootstrapServers() {

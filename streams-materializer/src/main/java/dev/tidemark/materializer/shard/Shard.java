@@ -7,6 +7,7 @@ import dev.tidemark.materializer.store.Keys;
 import dev.tidemark.materializer.store.ShardState;
 import dev.tidemark.materializer.store.StoredRow;
 import dev.tidemark.materializer.view.Catalog;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ServedTable;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.schemas.change.Stamp;
@@ -307,7 +308,12 @@ public final class Shard {
     boolean whole =
         number >= firstShown && tracker.isExact(cut) && state.isClearOfRowsAfter(number);
     return whole
-        ? new ShardView(number, cut, catalog, tracker.behind(), damaged, state.contents())
+        ? new ShardView(
+            number,
+            cut,
+            catalog,
+            new Coverage(tracker.covered(), tracker.behind(), damaged),
+            state.contents())
         : null;
   }
 

@@ -4,6 +4,7 @@ import dev.tidemark.materializer.store.EntrySink;
 import dev.tidemark.materializer.store.Keys;
 import dev.tidemark.materializer.store.ShardState;
 import dev.tidemark.materializer.view.Catalog;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.Milestones;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.schemas.cut.Control;
@@ -78,17 +79,19 @@ public final class Standby implements EntrySink {
       buildIndexes();
       Set<Integer> behind = new HashSet<>();
       Map<Integer, Integer> damaged = new HashMap<>();
-      notes
-          .tables()
-          .forEach((id, table) -> {
-            if (table.progress().seen() < table.progress().needed()) {
-              behind.add(id);
-            }
-            if (table.damaged() > 0) {
-              damaged.put(id, table.damaged());
-            }
-          });
-      listener.accept(new ShardView(reached, cut, catalog, behind, damaged, state.contents()));
+      Map<Integer, Notes.Table> tables = notes.tables();
+      tables.forEach((id, table) -> {
+        if (table.progress().seen() < table.progress().needed()) {
+          behind.add(id);
+        }
+        if (table.damaged() > 0) {
+          damaged.put(id, table.damaged());
+        }
+      });
+      long changes = tables.values().stream().mapToLong(table -> table.progress().needed()).sum();
+      listener.accept(
+          new ShardView(
+              reached, cut, catalog, new Coverage(changes, behind, damaged), state.contents()));
     }
   }
 

@@ -81,6 +81,9 @@ final class StreamsSettings {
         HttpSettings.bracketed(settings.http().advertisedHost()) + ":" + settings.http().port());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
+    // For Streams this is only a default, and with another a new copy would skip the rows.
+    config.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
     // Streams then tells the store of every commit, and keeps it after an unclean close.
     config.put("enable.transactional.statestores", true);
     // Waiting for empty partitions would cost a look at every table for every record.

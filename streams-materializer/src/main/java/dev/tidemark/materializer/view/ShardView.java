@@ -14,28 +14,15 @@ public final class ShardView implements AutoCloseable {
   private final long number;
   private final Cut cut;
   private final Catalog catalog;
-  private final Set<Integer> behind;
-  private final Map<Integer, Integer> damaged;
+  private final Coverage coverage;
   private final Contents contents;
   private final Holds holds;
 
-  /**
-   * @param behind the tables that are the exception, because their topics were not being read
-   * @param damaged for tables that may have missed a delete, the newest generation that this
-   *     affects
-   */
-  public ShardView(
-      long number,
-      Cut cut,
-      Catalog catalog,
-      Set<Integer> behind,
-      Map<Integer, Integer> damaged,
-      Contents contents) {
+  public ShardView(long number, Cut cut, Catalog catalog, Coverage coverage, Contents contents) {
     this.number = number;
     this.cut = cut;
     this.catalog = catalog;
-    this.behind = behind;
-    this.damaged = damaged;
+    this.coverage = coverage;
     this.contents = contents;
     this.holds = new Holds(contents.snapshot()::close);
   }
@@ -66,12 +53,8 @@ public final class ShardView implements AutoCloseable {
     return contents.changes();
   }
 
-  public Set<Integer> behind() {
-    return behind;
-  }
-
-  public Map<Integer, Integer> damaged() {
-    return damaged;
+  public Coverage coverage() {
+    return coverage;
   }
 
   /** If so, both have the same tables and indexes. It is quick, and may say no though they do. */
@@ -81,10 +64,12 @@ public final class ShardView implements AutoCloseable {
   }
 
   public boolean isBehind(ServedTable table) {
+    Set<Integer> behind = coverage.behind();
     return !behind.isEmpty() && behind.contains(table.definition().id());
   }
 
   public boolean isDamaged(ServedTable table) {
+    Map<Integer, Integer> damaged = coverage.damaged();
     return !damaged.isEmpty() && table.reliesOn(damaged.getOrDefault(table.definition().id(), 0));
   }
 

@@ -49,6 +49,11 @@ public final class View implements AutoCloseable {
     return shards.get(0).catalog();
   }
 
+  /** How many records the pipeline had published to the table topics at this cut. */
+  public long changes() {
+    return shards.stream().mapToLong(shard -> shard.coverage().changes()).sum();
+  }
+
   /** How old the view may be. */
   public long lagMillis() {
     return Math.max(0, System.currentTimeMillis() - cut().asOfMillis());

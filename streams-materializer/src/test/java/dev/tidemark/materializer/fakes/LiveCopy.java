@@ -6,6 +6,7 @@ import dev.tidemark.materializer.store.ShardState;
 import dev.tidemark.materializer.store.Storage;
 import dev.tidemark.materializer.store.StoredRow;
 import dev.tidemark.materializer.view.Catalog;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.materializer.view.Views;
 import dev.tidemark.schemas.change.Effect;
@@ -21,8 +22,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /**
  * Shards in memory that are written to directly, and publish a view when told. Cut n is at position
@@ -113,8 +112,7 @@ public final class LiveCopy {
               cut,
               Samples.cut(cut, states.size()),
               catalog,
-              Set.of(),
-              Map.of(),
+              Coverage.WHOLE,
               states.get(shard).contents()));
     }
     cut++;

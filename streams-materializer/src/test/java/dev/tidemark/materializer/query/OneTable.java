@@ -5,6 +5,7 @@ import dev.tidemark.materializer.fakes.Samples;
 import dev.tidemark.materializer.store.Contents;
 import dev.tidemark.materializer.store.StoredRow;
 import dev.tidemark.materializer.view.Catalog;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.materializer.view.View;
 import dev.tidemark.materializer.view.Views;
@@ -16,8 +17,6 @@ import dev.tidemark.schemas.table.TableState;
 import dev.tidemark.schemas.wire.ByteWriter;
 import dev.tidemark.schemas.wire.WireFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A view of the table {@code t1}, on three shards. */
@@ -55,8 +54,7 @@ final class OneTable {
               1,
               Samples.cut(1, SHARDS),
               catalog,
-              Set.of(),
-              Map.of(),
+              Coverage.WHOLE,
               Contents.of(stores.get(shard).snapshot())));
     }
     return views.hold();

@@ -10,6 +10,7 @@ import dev.tidemark.materializer.fakes.Samples;
 import dev.tidemark.materializer.refusal.Refusal;
 import dev.tidemark.materializer.store.ChangedKeys;
 import dev.tidemark.materializer.store.Contents;
+import dev.tidemark.materializer.view.Coverage;
 import dev.tidemark.materializer.view.ServedTable;
 import dev.tidemark.materializer.view.ShardView;
 import dev.tidemark.materializer.view.View;
@@ -22,7 +23,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
@@ -81,8 +81,7 @@ final class ViewChecker {
                   view.number(),
                   view.cut(),
                   view.catalog(),
-                  Set.of(),
-                  Map.of(),
+                  Coverage.WHOLE,
                   new Contents(
                       new MemoryStorage().snapshot(),
                       view.catalog().everKnown().stream()

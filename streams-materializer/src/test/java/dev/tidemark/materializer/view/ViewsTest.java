@@ -10,9 +10,7 @@ import dev.tidemark.schemas.cut.Cut;
 import dev.tidemark.schemas.cut.Position;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.LongStream;
@@ -145,8 +143,7 @@ class ViewsTest {
     views.publish(
         source,
         owner,
-        new ShardView(
-            number, cut, Catalog.EMPTY, Set.of(), Map.of(), Contents.of(storage.snapshot())));
+        new ShardView(number, cut, Catalog.EMPTY, Coverage.WHOLE, Contents.of(storage.snapshot())));
   }
 
   private Optional<Long> common() {
