@@ -5,6 +5,7 @@ import { Query } from "./query.js";
 import { count, duration } from "./units.js";
 
 const AT_ONCE = 50;
+const NAMES = new Intl.Collator("en", { numeric: true });
 const TONES = {
   live: "good", loading: "busy", suspended: "quiet", failed: "bad",
   equal: "good", repaired: "busy", unknown: "busy", skipped: "quiet", differs: "bad",
@@ -16,7 +17,7 @@ let tables = [];
 let limit = AT_ONCE;
 
 export function showTables(all = tables) {
-  tables = all.toSorted((one, other) => urgency(other) - urgency(one) || (one.name < other.name ? -1 : 1));
+  tables = all.toSorted((one, other) => urgency(other) - urgency(one) || NAMES.compare(one.name, other.name));
   const words = search.value.toLowerCase().split(/\s+/);
   const matches = tables.filter((table) => {
     const text = `${table.name} ${table.state} ${table.verification?.result ?? ""}`.toLowerCase();
