@@ -152,6 +152,27 @@ test("foreign keys lead both ways, and back", async () => {
   assert.deepEqual(await column(1), ["2", "4"]);
 });
 
+test("a key without an order is paged all the same", async () => {
+  await signIn(admin, "#public.hosts");
+  await see("#place", "Rows 1 to 25");
+  assert.deepEqual(await page.locator("#rows th button").allTextContents(), ["seen"]);
+  const first = await column(1);
+  await press("Next");
+  await see("#place", "Rows 26 to 30");
+  assert.equal(new Set([...first, ...(await column(1))]).size, 30);
+});
+
+test("while a query takes long, no earlier rows pass for its answer", async () => {
+  await signIn(admin, "#public.orders");
+  await see("#place", "Rows 1 to 4");
+  await page.route("**/v1/tables/**", () => {});
+  for (const step of [() => filter("id", "eq", "1"), () => page.locator("#table-list").getByText("public.customers").click()]) {
+    await Promise.all([page.waitForRequest(/v1\/tables/), step()]);
+    await see("#place", "Reading");
+    assert.equal(await page.locator("#rows td:visible").count(), 0);
+  }
+});
+
 test("names and values stay text", async () => {
   await signIn(admin);
   await page.getByRole("link", { name: ODD }).click();

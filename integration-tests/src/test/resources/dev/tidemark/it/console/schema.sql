@@ -12,6 +12,9 @@ INSERT INTO "<img src=x onerror=alert(1)>?#'" VALUES ('<script>alert(1)</script>
 CREATE TABLE oversized (id int PRIMARY KEY, body text);
 INSERT INTO oversized VALUES (1, repeat('x', 5000));
 
+CREATE TABLE hosts (ip inet PRIMARY KEY, seen int);
+INSERT INTO hosts SELECT '192.0.2.0'::inet + n, n % 2 FROM generate_series(1, 30) n;
+
 CREATE TABLE drifted (id int PRIMARY KEY);
 CREATE TABLE ticks (id serial PRIMARY KEY);
 CREATE TABLE slow (id int PRIMARY KEY);

@@ -18,6 +18,7 @@ let catalog;
 export async function browse(next) {
   if (next?.table !== query?.table) {
     byId("rows-panel").hidden = true;
+    byId("rows").replaceChildren();
   }
   query = next;
   reading?.abort();
@@ -31,16 +32,19 @@ export async function browse(next) {
 /** Whether the last read was refused for a reason that passes, such as a load. */
 export const isWaiting = () => page.waiting === true;
 
-export async function read(offset, position) {
+export async function read(offset, position, remark) {
   reading?.abort();
   const { signal } = (reading = new AbortController());
   page = { offset };
+  // The rows of the last query must not pass for this one's.
+  byId("rows").ariaBusy = "true";
+  showPlace("Reading…", false);
   try {
     const { body: table } = await call(`v1/catalog/${escape(query.table)}`, { signal });
     showControls(table, offset);
     // One row more says whether there is a next page, which a count would need a scan for.
     const [answer, children] = await Promise.all([
-      call(query.path(table.key, offset, PAGE + 1), {
+      call(query.path(table, offset, PAGE + 1), {
         signal,
         reviver: exactly,
         headers: position && { "Tidemark-At": position },
@@ -49,16 +53,14 @@ export async function read(offset, position) {
     ]);
     signal.throwIfAborted();
     page = { offset, position: answer.position };
-    say(null);
+    say(remark);
     showRows(table, children, answer.body);
   } catch (refusal) {
     if (signal.aborted) {
       return;
     }
     if (refusal.status === 410) {
-      await read(0);
-      say("That position is no longer kept, so this is the first page of the newest.");
-      return;
+      return read(0, undefined, "That position is no longer kept, so this is the first page of the newest.");
     }
     page.waiting = refusal.status === 503 || refusal.status === 0;
     say(refusal.message, page.waiting ? "busy" : "bad");
@@ -94,7 +96,7 @@ function showControls(table, offset) {
       }),
     ),
   );
-  show(byId("curl"), curl(query.path(table.key, offset, PAGE)));
+  show(byId("curl"), curl(query.path(table, offset, PAGE)));
   show(byId("copy"), "Copy as curl");
 }
 
@@ -102,6 +104,7 @@ function showRows(table, children, rows) {
   const heads = () => [...byId("rows").querySelectorAll("th button")];
   const focused = heads().indexOf(document.activeElement);
   byId("rows").replaceChildren(...grid(query, table, children, rows.slice(0, PAGE)));
+  byId("rows").ariaBusy = "false";
   heads()[focused]?.focus();
   const range = `Rows ${count(page.offset + 1)} to ${count(page.offset + Math.min(rows.length, PAGE))}`;
   showPlace(`${rows.length > 0 ? range : "No rows"}, at ${page.position}`, rows.length > PAGE);
@@ -109,7 +112,7 @@ function showRows(table, children, rows) {
 
 function showPlace(text, hasMore) {
   show(byId("place"), text);
-  enable(byId("previous"), text !== null && page.offset > 0);
+  enable(byId("previous"), page.position !== undefined && page.offset > 0);
   enable(byId("next"), hasMore);
 }
 
@@ -128,8 +131,8 @@ byId("filter").addEventListener("submit", (event) => {
   location.assign(query.filtered([...query.filters, [byId("filter-column").value, test]]).address);
 });
 
-onPress(byId("previous"), () => page.position && read(page.offset - PAGE, page.position));
-onPress(byId("next"), () => page.position && read(page.offset + PAGE, page.position));
+onPress(byId("previous"), () => read(page.offset - PAGE, page.position));
+onPress(byId("next"), () => read(page.offset + PAGE, page.position));
 onPress(byId("refresh"), () => read(0));
 
 onPress(byId("copy"), async () => {

@@ -1,7 +1,7 @@
 // One page of rows, with links along the foreign keys.
 
 import { element } from "./dom.js";
-import { Query } from "./query.js";
+import { hasOrder, Query } from "./query.js";
 import { count } from "./units.js";
 
 const SHORT = 80;
@@ -15,7 +15,9 @@ export function grid(query, table, children, rows) {
     element(
       "th",
       { class: isNumber(column), "aria-sort": query.direction(column.name) },
-      element("button", { onclick: () => location.assign(query.sorted(column.name).address) }, column.name),
+      hasOrder(column)
+        ? element("button", { onclick: () => location.assign(query.sorted(column.name).address) }, column.name)
+        : element("span", {}, column.name),
       element("small", {}, table.key.includes(column.name) ? `key · ${column.type}` : column.type),
     ),
   );

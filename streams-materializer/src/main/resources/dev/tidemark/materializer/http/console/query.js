@@ -11,6 +11,8 @@ export const OPERATORS = new Map([
 /** How a filter starts. A column may be named "order", so only this tells its filter from an order. */
 const TEST = /^(not|n?eq|[lg]te?|i?like|in|is|isdistinct)[.(]/;
 
+export const hasOrder = (column) => column.kind !== "other" && column.kind !== "json";
+
 export const takesValue = (operator) => !operator.includes(".");
 
 export class Query {
@@ -42,9 +44,9 @@ export class Query {
     return `#${this.#text(this.order ? [["order", this.order]] : [])}`;
   }
 
-  /** The key ends each order, so that no row is on two pages. */
-  path(key, offset, limit) {
-    const rest = key.filter((column) => !this.direction(column));
+  /** The key ends each order, so that rows which tie stay in their places from one refresh to the next. */
+  path({ key, columns }, offset, limit) {
+    const rest = key.filter((name) => !this.direction(name) && hasOrder(columns.find((column) => column.name === name)));
     const suffix = this.order.endsWith(".desc") ? ".desc" : "";
     const order = [this.order, ...rest.map((column) => quoted(column) + suffix)].filter(Boolean).join(",");
     const parameters = [["order", order], ["limit", limit], ["offset", offset]];
