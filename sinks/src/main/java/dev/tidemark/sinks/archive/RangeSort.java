@@ -61,7 +61,7 @@ final class RangeSort {
         number(
             "SELECT coalesce(avg(strlen(CAST(_period AS VARCHAR))), 1)::BIGINT FROM (FROM "
                 + changes
-                + " LIMIT 256) _period");
+                + " USING SAMPLE 1024 ROWS) _period");
     long ranges = Math.ceilDiv(number("SELECT count(*) FROM " + changes) * rowBytes, rangeBytes);
     List<Bound> bounds = ranges > 1 ? bounds(changes, (int) Math.min(ranges, MAX_WAYS)) : List.of();
     for (int i = 0; i <= bounds.size(); i++) {
