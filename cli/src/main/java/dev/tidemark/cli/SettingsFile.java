@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SettingsFile {
   private static final Pattern LINE =
-      Pattern.compile("\\s*([^#!\\s=:][^\\s=:]*)\\s*[=:]?\\s*(.*?)\\s*");
+      Pattern.compile("(?![#!])((?:\\\\.|[^\\s=:])++)\\s*[=:]?\\s*(.*)");
+  private static final Pattern CONTINUED = Pattern.compile("(?<!\\\\)(\\\\\\\\)*\\\\$");
+  private static final Pattern CONTROL = Pattern.compile("(?<!\\\\)(\\\\\\\\)*\\\\[tnrf]");
   private static final Pattern LOST_BACKSLASH =
       Pattern.compile("(?<!\\\\)(\\\\\\\\)*\\\\[^\\\\tnrfu=:#! \"']");
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'|“.*”");
@@ -55,18 +57,22 @@ final class SettingsFile {
 
   private static void check(Path file, List<String> lines) {
     Map<String, String> seen = new HashMap<>();
-    boolean continues = false;
-    for (int i = 0; i < lines.size(); i++) {
-      Matcher line = LINE.matcher(lines.get(i));
-      boolean isSetting = !continues && line.matches();
+    for (int next = 0; next < lines.size(); ) {
+      String place = file + ", line " + (next + 1) + ": ";
+      String whole = lines.get(next++).stripLeading();
+      while (LINE.matcher(whole).matches() && CONTINUED.matcher(whole).find()) {
+        whole =
+            whole.substring(0, whole.length() - 1)
+                + (next < lines.size() ? lines.get(next++).stripLeading() : "");
+      }
+      Matcher line = LINE.matcher(whole.strip());
       String problem =
-          isSetting
+          line.matches()
               ? problem(line.group(1), line.group(2), seen.put(line.group(1), line.group(2)))
               : null;
       if (problem != null) {
-        throw new ConfigException(file + ", line " + (i + 1) + ": " + problem);
+        throw new ConfigException(place + problem);
       }
-      continues = (continues || isSetting) && lines.get(i).matches("(.*[^\\\\])?(\\\\\\\\)*\\\\");
     }
   }
 
@@ -80,7 +86,11 @@ final class SettingsFile {
       return name
           + " is set a second time. Keep one line, with commas between the items of a list.";
     }
-    if (LOST_BACKSLASH.matcher(value).find()) {
+    if (CONTINUED.matcher(value).find()) {
+      return "a space after the backslash keeps the value from going on in the next line. Remove it.";
+    }
+    if (LOST_BACKSLASH.matcher(value).find()
+        || (name.matches(".*(password|secret)") && CONTROL.matcher(value).find())) {
       return "a backslash in the value would be dropped. Write it twice.";
     }
     if (!isSql && QUOTED.matcher(value).matches()) {

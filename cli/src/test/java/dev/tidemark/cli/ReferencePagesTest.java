@@ -32,10 +32,12 @@ class ReferencePagesTest {
       options. A later one wins. The `table.<pattern>.…` settings are in [Choosing data](choosing-data.md)
       and [Placement](placement.md), and `token.<name>.…` in [Security](security.md).
 
-      A mistyped name is refused, with the nearest one. In the file, a backslash is written twice. A value
-      in quotes, a comment after a value, and a name that is set twice are refused, since properties would
-      read them otherwise than they look. A password may hold any character. In a URL, only a `%` before two
-      hexadecimal digits must be written as `%25`.
+      A mistyped name is refused, with the nearest one. Of the environment's variables only near misses are,
+      since other programs use the prefix too.
+
+      In the file, a backslash is written twice. A value in quotes, a comment after a value, and a name that is
+      set twice are refused, since properties would read them otherwise than they look. In a secret or a filter,
+      `#` is part of the value. In a URL's password, only a `%` before two hexadecimal digits must be written as `%25`.
       """;
 
   private static final String COMMANDS =

@@ -69,22 +69,42 @@ class SettingsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          tables.exclude = hunter2 # not these | line 3: the #
-          tables.exclude = "hunter2" | line 3: the quotes
-          source.password = hunter2\\x | line 3: a backslash
-          source.password = hunter2\\users | Write a backslash twice
-          tables = hunter2 | line 3: tables is set a second time
-          [source] | no sections
-          tables.exlude = hunter2 | The nearest is 'tables.exclude'
-          kafka.bootstrap.server = hunter2 | The nearest is 'kafka.bootstrap.servers'
-          port = 1 | The nearest is 'http.port'
-          postgresql://app:hunter2@db/shop | There is no setting 'postgresql'
+              tables.exclude = hunter2 # not these | line 3: the #
+              tables.exclude = "hunter2" | line 3: the quotes
+              source.password = hunter2\\x | line 3: a backslash
+              source.password = hunter2\\users | Write a backslash twice
+              tables = hunter2 | line 3: tables is set a second time
+              [source] | no sections
+          source.password = hunter2\\n | line 3: a backslash
+              tables.exlude = hunter2 | The nearest is 'tables.exclude'
+              kafka.bootstrap.server = hunter2 | The nearest is 'kafka.bootstrap.servers'
+              port = 1 | The nearest is 'http.port'
+              postgresql://app:hunter2@db/shop | There is no setting 'postgresql'
           """)
   void whatWouldBeMisreadIsRefusedWithItsCause(String line, String cause) {
     assertThatThrownBy(() -> gather(CLEAN + line, Map.of()))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining(cause)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void valueOverSeveralLinesIsCheckedWhole() {
+    Map.of(
+            "tables.exclude = a,\\\n b # not these",
+            "the #",
+            "tables = \\\n a\ntables = \\\n b",
+            "line 3: tables is set a second time",
+            "tables = a,\\ \n b",
+            "a space after the backslash")
+        .forEach((file, cause) ->
+            assertThatThrownBy(() -> gather(file, Map.of())).hasMessageContaining(cause));
+  }
+
+  @Test
+  void nameMayHoldASpace() throws IOException {
+    assertThat(gather("table.Order\\ Lines.exclude=a\ntable.Order\\ Lines.mask.null=b", Map.of()))
+        .containsOnlyKeys("table.Order Lines.exclude", "table.Order Lines.mask.null");
   }
 
   @Test

@@ -74,7 +74,12 @@ final class Validation {
     Spelling spelling = new Spelling(DEFINITION.names());
     given.keySet().stream()
         .filter(spelling::isSlip)
-        .forEach(name -> reject(spelling.nearest(name), spelling.refusal(name)));
+        .forEach(name ->
+            reject(
+                values.containsKey(spelling.nearest(name))
+                    ? spelling.nearest(name)
+                    : ConnectorSettings.TABLES,
+                spelling.refusal(name)));
   }
 
   private void checkServers(Map<String, String> given) {

@@ -3,19 +3,18 @@ package dev.tidemark.schemas.setting;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the setting that a mistyped name was meant to be. */
 public final class Spelling {
   private static final int SLIPS = 2;
 
-  /** Their names hold a table's or a token's, so any may be close to a fixed one. */
-  private static final Pattern OPEN_ENDED =
-      Pattern.compile("(table|token)\\..*\\..*", Pattern.DOTALL);
+  /** After these comes a table's or a token's name, which may be close to any fixed one. */
+  private static final List<String> OPEN_ENDED = List.of("table", "token");
 
   private static final int LONGEST_NAME = 200;
 
@@ -29,9 +28,8 @@ public final class Spelling {
    * Whether the name is unknown and yet so near to a setting that it cannot be another program's.
    */
   public boolean isSlip(String name) {
-    return !known.contains(name)
-        && !OPEN_ENDED.matcher(name).matches()
-        && distance(plain(name), nearest(name)) <= SLIPS;
+    String meant = nearest(name);
+    return !meant.equals(name) && distance(plain(name), plain(meant)) <= SLIPS;
   }
 
   public String refusal(String name) {
@@ -43,6 +41,14 @@ public final class Spelling {
    * typing error.
    */
   public String nearest(String name) {
+    String[] parts = name.split("\\.", 2);
+    for (String start : OPEN_ENDED) {
+      if (parts.length == 2
+          && parts[1].contains(".")
+          && distance(plain(parts[0]), start) <= SLIPS) {
+        return start + "." + parts[1];
+      }
+    }
     String typed = plain(name);
     return Collections.min(
         known,

@@ -28,7 +28,9 @@ class SpellingTest {
     "kafka.bootstrap.server, kafka.bootstrap.servers, true",
     "port, http.port, false",
     "bootstrap.servers, kafka.bootstrap.servers, false",
-    "table.t.exclude, tables.exclude, false",
+    "table.t.exclude, table.t.exclude, false",
+    "tables.customers.mask.hmac, table.customers.mask.hmac, true",
+    "tokens.app.read, token.app.read, true",
     "tables, tables, false"
   })
   void nearestNameIsFoundAndOnlyACloseOneIsASlip(String typed, String nearest, boolean slip) {

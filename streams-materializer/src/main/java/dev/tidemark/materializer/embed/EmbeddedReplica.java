@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,12 +72,7 @@ public final class EmbeddedReplica implements Replica {
    *     and {@code data.dir}
    */
   public static EmbeddedReplica start(Map<String, String> settings) {
-    for (String name : settings.keySet()) {
-      if (!name.startsWith("kafka.") && !MaterializerSettings.DEFINITION.names().contains(name)) {
-        throw new ConfigException(
-            "There is no setting '" + name + "'. docs/settings.md lists them.");
-      }
-    }
+
     return new EmbeddedReplica(MaterializerSettings.parseOnlyOurs(settings));
   }
 

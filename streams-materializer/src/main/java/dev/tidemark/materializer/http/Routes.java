@@ -26,7 +26,9 @@ final class Routes implements Handler<HttpServerRequest> {
   private record Route(HttpMethod method, String path, Door.Right right, Consumer<Call> handler) {
     /** A path that ends in a slash takes more after it, unless it is the root. */
     boolean matches(String asked) {
-      return path.length() > 1 && path.endsWith("/") ? asked.startsWith(path) : asked.equals(path);
+      return (path.length() > 1 && path.endsWith("/"))
+          ? asked.startsWith(path)
+          : asked.equals(path);
     }
   }
 

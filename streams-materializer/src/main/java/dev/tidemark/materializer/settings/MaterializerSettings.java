@@ -175,10 +175,11 @@ public record MaterializerSettings(
     Spelling spelling = new Spelling(DEFINITION.names());
     for (String name : given.keySet()) {
       if (spelling.isSlip(name)
-          || !(DEFINITION.names().contains(name)
-              || name.startsWith("kafka.")
-              || name.startsWith(Tokens.PREFIX))) {
-        throw new ConfigException(spelling.refusal(name));
+          || !(DEFINITION.names().contains(name) || name.startsWith("kafka."))) {
+        throw new ConfigException(
+            spelling.nearest(name).equals(name)
+                ? "A replica does not take '" + name + "'. Remove it."
+                : spelling.refusal(name));
       }
     }
     return parse(given);
