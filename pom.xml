@@ -37,6 +37,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <kafka.version>4.4.0</kafka.version>
     <!-- The newest worker in which the Debezium of connector-debezium starts. -->
     <debezium.kafka.version>4.3.1</debezium.kafka.version>
