@@ -38,8 +38,7 @@ final class Notes {
   }
 
   Optional<Head> head() {
-    return state.notes(Keys.HEAD).values().stream()
-        .findFirst()
+    return Optional.ofNullable(state.note(HEAD))
         .map(value -> {
           ByteReader in = Numbers.read(value);
           CutTracker.Marks marks =

@@ -7,13 +7,11 @@ import dev.tidemark.materializer.settings.MaterializerSettings;
 import dev.tidemark.materializer.store.Keys;
 import dev.tidemark.materializer.store.Numbers;
 import dev.tidemark.materializer.store.RocksMemory;
-import dev.tidemark.materializer.store.RocksStorage;
 import dev.tidemark.materializer.store.ShardState;
 import dev.tidemark.materializer.view.Views;
 import dev.tidemark.schemas.wire.ByteReader;
 import dev.tidemark.schemas.wire.ByteWriter;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -114,14 +112,10 @@ public final class LocalFeed implements AutoCloseable {
             .resolve("embedded")
             .resolve(settings.applicationId())
             .resolve(Integer.toString(number));
-    ShardState state =
-        new ShardState(
-            new RocksStorage(directory, memory),
-            settings.indexes(),
-            ShardApp.BUFFER_BYTES,
-            Clock.systemUTC());
+    ShardState state = ShardStore.openState(directory, memory, settings.indexes());
     Map<String, Long> offsets = new HashMap<>();
-    for (byte[] note : state.notes(Keys.OFFSETS).values()) {
+    byte[] note = state.note(OFFSETS);
+    if (note != null) {
       for (ByteReader in = Numbers.read(note); in.position() < note.length; ) {
         offsets.put(in.avroString(), in.avroLong());
       }

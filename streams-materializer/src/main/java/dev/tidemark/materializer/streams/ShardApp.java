@@ -43,7 +43,6 @@ import org.slf4j.LoggerFactory;
 /** The running topology: one source for the cuts and all table topics, one processor, one store. */
 public final class ShardApp implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ShardApp.class);
-  static final long BUFFER_BYTES = 32 << 20;
 
   /** Nothing but {@link Trimmer} may delete from it. */
   private static final Map<String, String> CHANGELOG =
@@ -167,7 +166,7 @@ public final class ShardApp implements AutoCloseable {
 
     @Override
     public KeyValueStore<Bytes, byte[]> get() {
-      return new ShardStore(memory, indexes, BUFFER_BYTES, views, trimmer, states);
+      return new ShardStore(memory, indexes, views, trimmer, states);
     }
 
     @Override

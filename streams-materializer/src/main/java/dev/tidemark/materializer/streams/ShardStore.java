@@ -10,6 +10,7 @@ import dev.tidemark.materializer.store.RocksStorage;
 import dev.tidemark.materializer.store.ShardState;
 import dev.tidemark.materializer.view.Source;
 import dev.tidemark.materializer.view.Views;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShardStore implements KeyValueStore<Bytes, byte[]> {
   static final String NAME = "shards";
+  private static final long BUFFER_BYTES = 32 << 20;
 
   private final RocksMemory memory;
   private final IndexChoice indexes;
-  private final long bufferBytes;
   private final Map<Integer, ShardState> open;
   private final Views views;
   private final Trimmer trimmer;
@@ -44,29 +45,27 @@ final class ShardStore implements KeyValueStore<Bytes, byte[]> {
   ShardStore(
       RocksMemory memory,
       IndexChoice indexes,
-      long bufferBytes,
+      
       Views views,
       Trimmer trimmer,
       Map<Integer, ShardState> open) {
-    this.trimmer = trimmer;
-    this.views = views;
     this.memory = memory;
     this.indexes = indexes;
-    this.bufferBytes = bufferBytes;
+    this.views = views;
+    this.trimmer = trimmer;
     this.open = open;
+  }
+
+  static ShardState openState(Path directory, RocksMemory memory, IndexChoice indexes) {
+    return new ShardState(
+        new RocksStorage(directory, memory), indexes, BUFFER_BYTES, Clock.systemUTC());
   }
 
   @Override
   public void init(StateStoreContext context, StateStore root) {
     shard = context.taskId().partition();
-    ShardState opened =
-        new ShardState(
-            new RocksStorage(context.stateDir().toPath().resolve("rocksdb").resolve(NAME), memory),
-            indexes,
-            bufferBytes,
-            Clock.systemUTC());
-    state = opened;
-    open.put(shard, opened);
+    state = openState(context.stateDir().toPath().resolve("rocksdb").resolve(NAME), memory, indexes);
+    open.put(shard, state);
     context.register(root, this::restore);
   }
 
