@@ -62,6 +62,7 @@ final class Wire {
   private boolean due;
   private volatile boolean closed;
   private int silentBeats;
+  private long beatTimer;
 
   /** Make it on the connection's event loop. */
   Wire(WebSocketBase socket) {
@@ -70,41 +71,36 @@ final class Wire {
   }
 
   void start(End end) {
-    Runnable[] close = new Runnable[1];
-    long timer =
-        loop.owner()
-            .setPeriodic(
-                1,
-                BEAT_MILLIS,
-                id -> {
-                  // Beats are counted rather than time, so that a pause of this process accuses no
-                  // other.
-                  if (++silentBeats > SILENT_BEATS) {
-                    close[0].run();
-                  } else {
-                    send(BEAT, end::beat);
-                  }
-                });
-    close[0] =
-        () -> {
-          if (!closed) {
-            closed = true;
-            loop.owner().cancelTimer(timer);
-            socket.shutdown(1, TimeUnit.MILLISECONDS);
-            end.onClosed();
-          }
-        };
-    socket.closeHandler(nothing -> close[0].run());
-    socket.exceptionHandler(failure -> close[0].run());
+    beatTimer = loop.owner().setPeriodic(1, BEAT_MILLIS, _ -> beat(end));
+    socket.closeHandler(_ -> close(end));
+    socket.exceptionHandler(_ -> close(end));
     socket.binaryMessageHandler(frame -> {
       silentBeats = 0;
       try {
         receive(frame.getBytes(), end);
       } catch (RuntimeException e) {
         LOG.warn("A peer's message cannot be read, so the connection is made anew", e);
-        close[0].run();
+        close(end);
       }
     });
+  }
+
+  /** Beats are counted rather than time, so that a pause of this process accuses no other. */
+  private void beat(End end) {
+    if (++silentBeats > SILENT_BEATS) {
+      close(end);
+    } else {
+      send(BEAT, end::beat);
+    }
+  }
+
+  private void close(End end) {
+    if (!closed) {
+      closed = true;
+      loop.owner().cancelTimer(beatTimer);
+      socket.shutdown(1, TimeUnit.MILLISECONDS);
+      end.onClosed();
+    }
   }
 
   private void receive(byte[] frame, End end) {
