@@ -48,39 +48,10 @@ final class Routes implements Handler<HttpServerRequest> {
             call.tables().tables(view).stream()
                 .map(table -> Descriptions.entry(view, table, call.tables(), engine.indexes()))
                 .toList();
-    get(
-        "/v1/catalog",
-        Door.Right.READ,
-        call -> reads.describe(call, view -> Map.of("tables", tables.apply(call, view))));
-    get(
-        "/v1/catalog/",
-        Door.Right.READ,
-        call ->
-            reads.describe(
-                call,
-                view ->
-                    Descriptions.entry(
-                        view,
-                        call.tables().table(view, call.target().table()),
-                        call.tables(),
-                        engine.indexes())));
-    get(
-        "/openapi.json",
-        Door.Right.READ,
-        call ->
-            reads.describe(
-                call,
-                view ->
-                    OpenApi.document(
-                        tables.apply(call, view).stream()
-                            .map(Descriptions.Entry::description)
-                            .toList())));
-    get(
-        "/registry/schemas/ids/",
-        Door.Right.READ,
-        call ->
-            reads.describe(
-                call, view -> Descriptions.schema(view, call.tables(), call.target().table())));
+    describe("/v1/catalog", reads, (call, view) -> Map.of("tables", tables.apply(call, view)));
+    describe("/v1/catalog/", reads, (call, view) -> Descriptions.entry(view, call.tables().table(view, call.target().table()), call.tables(), engine.indexes()));
+    describe("/openapi.json", reads, (call, view) -> OpenApi.document(tables.apply(call, view).stream().map(Descriptions.Entry::description).toList()));
+    describe("/registry/schemas/ids/", reads, (call, view) -> Descriptions.schema(view, call.tables(), call.target().table()));
 
     get(
         "/v1/status",
@@ -100,18 +71,9 @@ final class Routes implements Handler<HttpServerRequest> {
                 .end(monitor.metrics().scrape()));
 
     post("/v1/verify", Door.Right.OPERATE, call -> operations.verify(call.request()));
-    post(
-        "/v1/reload/",
-        Door.Right.OPERATE,
-        call -> operations.order(call.request(), Command.Action.RELOAD, call.target()));
-    post(
-        "/v1/suspend/",
-        Door.Right.OPERATE,
-        call -> operations.order(call.request(), Command.Action.SUSPEND, call.target()));
-    post(
-        "/v1/resume/",
-        Door.Right.OPERATE,
-        call -> operations.order(call.request(), Command.Action.RESUME, call.target()));
+    order("/v1/reload/", operations, Command.Action.RELOAD);
+    order("/v1/suspend/", operations, Command.Action.SUSPEND);
+    order("/v1/resume/", operations, Command.Action.RESUME);
     get("/", Door.Right.NONE, call -> ConsoleFiles.send(call.response(), "index.html"));
     get("/console/", Door.Right.NONE, call -> ConsoleFiles.send(call.response(), call.rest()));
     get(Peers.PATH, Door.Right.PEER, call -> peers.accept(call.request()));
@@ -123,6 +85,14 @@ final class Routes implements Handler<HttpServerRequest> {
 
   private void post(String path, Door.Right right, Consumer<Call> handler) {
     routes.add(new Route(HttpMethod.POST, path, right, handler));
+  }
+
+  private void describe(String path, Reads reads, BiFunction<Call, View, Object> look) {
+    get(path, Door.Right.READ, call -> reads.describe(call, view -> look.apply(call, view)));
+  }
+
+  private void order(String path, Operations operations, Command.Action action) {
+    post(path, Door.Right.OPERATE, call -> operations.order(call.request(), action, call.target()));
   }
 
   @Override
