@@ -54,7 +54,7 @@ public final class HangingCommits {
 
   /** For a lone broker on loopback that has just started. */
   public static void finish(int port) throws InterruptedException, IOException {
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", Loopback.HOST + ":" + port))) {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", Loopback.address(port)))) {
       HangingCommits commits = new HangingCommits(admin, port);
       for (Instant deadline = Instant.now().plus(PATIENCE);
           !commits.settle() && Instant.now().isBefore(deadline); ) {
@@ -130,7 +130,7 @@ public final class HangingCommits {
                   List.of(producer.producerId(), (long) producer.producerEpoch()),
                   _ ->
                       Verdicts.wasCommitted(
-                          Loopback.HOST + ":" + port,
+                          Loopback.address(port),
                           producer.producerId(),
                           producer.producerEpoch()))
               ? TransactionResult.COMMIT

@@ -47,9 +47,9 @@ final class LocalBroker implements AutoCloseable {
 
   LocalBroker(DataDirectory data) throws Exception {
     String logs = data.path().resolve("kafka").toString();
-    String controller = Loopback.HOST + ":" + data.port("controller.port");
+    String controller = Loopback.address(data.port("controller.port"));
     int port = data.port("kafka.port");
-    address = Loopback.HOST + ":" + port;
+    address = Loopback.address(port);
     Properties config = new Properties();
     config.load(new StringReader(TUNING));
     config.putAll(

@@ -110,7 +110,7 @@ final class LocalWorker implements AutoCloseable {
                 "value.converter",
                 converter,
                 "listeners",
-                "http://" + Loopback.HOST + ":8083",
+                "http://" + Loopback.address(8083),
                 "plugin.discovery",
                 "service_load",
                 "topic.tracking.enable",

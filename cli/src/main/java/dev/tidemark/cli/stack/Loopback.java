@@ -6,7 +6,7 @@ import java.net.ServerSocket;
 
 /** Ports on the one address that anything here listens on. */
 public final class Loopback {
-  public static final String HOST = "127.0.0.1";
+  static final String HOST = "127.0.0.1";
 
   private Loopback() {}
 
@@ -17,6 +17,10 @@ public final class Loopback {
               + port
               + " is in use, or not allowed to this user.\nStop what listens there, or choose another with --port.");
     }
+  }
+
+  static String address(int port) {
+    return HOST + ":" + port;
   }
 
   static boolean isFree(int port) {

@@ -103,7 +103,7 @@ public final class Metrics {
                 "shard",
                 Integer.toString(standing.source().shard()),
                 "role",
-                standing.owner() ? "owner" : "standby");
+                standing.role());
         add(
             rows,
             "tidemark.shard.cut.age.seconds",

@@ -70,13 +70,13 @@ public final class Monitor {
   }
 
   private List<Status.Store> stores() {
-    String own = settings.http().advertisedHost() + ":" + settings.http().port();
+    String own = settings.http().address();
     return engine.views().standings().stream()
         .map(standing ->
             new Status.Store(
                 standing.source().shard(),
                 Objects.toString(standing.source().peer(), own),
-                standing.owner() ? "owner" : "standby",
+                standing.role(),
                 Math.max(0, System.currentTimeMillis() - standing.cut().asOfMillis())))
         .sorted(Comparator.comparingInt(Status.Store::shard).thenComparing(Status.Store::role))
         .toList();

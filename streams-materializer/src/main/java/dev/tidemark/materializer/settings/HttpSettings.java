@@ -158,12 +158,17 @@ public record HttpSettings(
     return Path.of(name).toAbsolutePath();
   }
 
-  /** As a host stands in a URL. */
-  public static String bracketed(String host) {
-    return host.contains(":") ? "[" + host + "]" : host;
+  /** The {@code host:port} that names this instance among its peers. */
+  public String address() {
+    return advertisedHost + ":" + port;
+  }
+
+  /** The address as it stands in a URL, where an IPv6 host has brackets. */
+  public String urlAddress() {
+    return advertisedHost.contains(":") ? "[" + advertisedHost + "]:" + port : address();
   }
 
   public String url() {
-    return (tls == null ? "http://" : "https://") + bracketed(advertisedHost) + ":" + port;
+    return (tls == null ? "http://" : "https://") + urlAddress();
   }
 }

@@ -82,7 +82,7 @@ final class StreamsGroup implements Group {
                 .map(host -> host.host() + ":" + host.port())
                 .filter(address ->
                     !address.equals(
-                        settings.http().advertisedHost() + ":" + settings.http().port()))
+                        settings.http().address()))
                 .collect(toSet());
       }
     } catch (IllegalStateException stopping) {

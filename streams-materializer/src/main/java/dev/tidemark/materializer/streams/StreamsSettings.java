@@ -1,6 +1,5 @@
 package dev.tidemark.materializer.streams;
 
-import dev.tidemark.materializer.settings.HttpSettings;
 import dev.tidemark.materializer.settings.MaterializerSettings;
 import dev.tidemark.schemas.topic.Pipeline;
 import java.io.IOException;
@@ -78,7 +77,7 @@ final class StreamsSettings {
         StreamsConfig.STATE_DIR_CONFIG, settings.dataDirectory().resolve("stores").toString());
     config.put(
         StreamsConfig.APPLICATION_SERVER_CONFIG,
-        HttpSettings.bracketed(settings.http().advertisedHost()) + ":" + settings.http().port());
+        settings.http().urlAddress());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
     // For Streams this is only a default, and with another a new copy would skip the rows.

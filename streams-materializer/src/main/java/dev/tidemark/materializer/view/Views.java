@@ -55,7 +55,11 @@ public final class Views {
   }
 
   /** How far one source has come. */
-  public record Standing(Source source, boolean owner, Cut cut) {}
+  public record Standing(Source source, boolean owner, Cut cut) {
+    public String role() {
+      return owner ? "owner" : "standby";
+    }
+  }
 
   private record Waiter(Predicate<View> wanted, CompletableFuture<View> result) {}
 
