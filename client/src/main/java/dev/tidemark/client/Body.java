@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An answer's bytes, taken from the network only as fast as they are read. The JDK's own stream
- * waits for ever on a silent connection, and before Java 20 it ignores interrupts.
+ * waits for ever on a silent connection.
  */
 final class Body extends InputStream implements HttpResponse.BodySubscriber<InputStream> {
   private record Piece(List<ByteBuffer> buffers, boolean last, @Nullable Throwable failure) {}

@@ -5,7 +5,7 @@ import dev.tidemark.schemas.wire.FixedSchema;
 /**
  * A request to the connector.
  *
- * @param id comes back in the checks that a verification publishes
+ * @param id comes back in the receipt, or in a verification's checks
  */
 public record Command(String id, Action action, int table) {
   public static final FixedSchema<Command> FORMAT =

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in the text of one parameter, and the words that all its parts are made of. */
 final class Reading {
-  static final int MAX_DEPTH = 32;
+  private static final int MAX_DEPTH = 32;
 
   private static final String NAME_ENDS = ",():.!\"";
 

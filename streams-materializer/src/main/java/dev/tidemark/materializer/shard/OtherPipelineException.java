@@ -1,7 +1,7 @@
 package dev.tidemark.materializer.shard;
 
 /** The topics belong to another life of the pipeline than the stored rows do. */
-public final class OtherPipelineException extends RuntimeException {
+final class OtherPipelineException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   OtherPipelineException() {

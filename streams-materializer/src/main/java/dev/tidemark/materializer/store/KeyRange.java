@@ -17,7 +17,7 @@ public record KeyRange(byte[] from, byte[] to) {
             Keys.join(prefix, from), to.length == 0 ? Keys.after(prefix) : Keys.join(prefix, to));
   }
 
-  public static KeyRange startingWith(byte[] prefix) {
+  static KeyRange startingWith(byte[] prefix) {
     return new KeyRange(prefix, Keys.after(prefix));
   }
 

@@ -53,7 +53,7 @@ public final class Keys {
     return new ByteWriter().put(kind).bigEndian(number, Long.BYTES).toArray();
   }
 
-  public static long numberOf(byte[] noteKey) {
+  static long numberOf(byte[] noteKey) {
     return new ByteReader(noteKey, 1).bigEndian(Long.BYTES);
   }
 

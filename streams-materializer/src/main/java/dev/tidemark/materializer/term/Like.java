@@ -49,7 +49,7 @@ public final class Like {
   }
 
   /** Only the latest run is ever tried again, so the time is at most that of text times pattern. */
-  public boolean matches(String text, Meter meter) {
+  boolean matches(String text, Meter meter) {
     int part = 0;
     int afterRun = -1;
     int runEnd = 0;

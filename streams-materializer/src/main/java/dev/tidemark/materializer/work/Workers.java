@@ -88,7 +88,7 @@ public final class Workers implements AutoCloseable {
   /**
    * Call it before a job blocks. It gives up the job's turn, or ends a try on the asking thread.
    */
-  public static void beforeWaiting() {
+  static void beforeWaiting() {
     Work.Pace pace = PACE.get();
     if (pace != null) {
       pace.beforeWaiting();
