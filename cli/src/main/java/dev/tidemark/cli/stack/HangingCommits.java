@@ -130,9 +130,7 @@ public final class HangingCommits {
                   List.of(producer.producerId(), (long) producer.producerEpoch()),
                   _ ->
                       Verdicts.wasCommitted(
-                          Loopback.address(port),
-                          producer.producerId(),
-                          producer.producerEpoch()))
+                          Loopback.address(port), producer.producerId(), producer.producerEpoch()))
               ? TransactionResult.COMMIT
               : TransactionResult.ABORT);
     }

@@ -50,7 +50,10 @@ public final class FileReplica implements Replica {
     return new FileReplica(files);
   }
 
-  /** A file is JSON if its name ends in {@code .json}, {@code .jsonl} or {@code .ndjson}, and otherwise CSV. */
+  /**
+   * A file is JSON if its name ends in {@code .json}, {@code .jsonl} or {@code .ndjson}, and
+   * otherwise CSV.
+   */
   public static FileReplica of(Map<? extends Table<?>, Path> files) {
     Map<TableDescription, Path> described = new LinkedHashMap<>();
     files.forEach((table, file) -> described.put(table.description(), file));

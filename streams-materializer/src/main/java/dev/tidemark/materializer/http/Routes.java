@@ -49,9 +49,25 @@ final class Routes implements Handler<HttpServerRequest> {
                 .map(table -> Descriptions.entry(view, table, call.tables(), engine.indexes()))
                 .toList();
     describe("/v1/catalog", reads, (call, view) -> Map.of("tables", tables.apply(call, view)));
-    describe("/v1/catalog/", reads, (call, view) -> Descriptions.entry(view, call.tables().table(view, call.target().table()), call.tables(), engine.indexes()));
-    describe("/openapi.json", reads, (call, view) -> OpenApi.document(tables.apply(call, view).stream().map(Descriptions.Entry::description).toList()));
-    describe("/registry/schemas/ids/", reads, (call, view) -> Descriptions.schema(view, call.tables(), call.target().table()));
+    describe(
+        "/v1/catalog/",
+        reads,
+        (call, view) ->
+            Descriptions.entry(
+                view,
+                call.tables().table(view, call.target().table()),
+                call.tables(),
+                engine.indexes()));
+    describe(
+        "/openapi.json",
+        reads,
+        (call, view) ->
+            OpenApi.document(
+                tables.apply(call, view).stream().map(Descriptions.Entry::description).toList()));
+    describe(
+        "/registry/schemas/ids/",
+        reads,
+        (call, view) -> Descriptions.schema(view, call.tables(), call.target().table()));
 
     get(
         "/v1/status",

@@ -99,11 +99,7 @@ public final class Metrics {
     for (Views.Standing standing : engine.views().standings()) {
       if (standing.source().isLocal()) {
         Tags tags =
-            Tags.of(
-                "shard",
-                Integer.toString(standing.source().shard()),
-                "role",
-                standing.role());
+            Tags.of("shard", Integer.toString(standing.source().shard()), "role", standing.role());
         add(
             rows,
             "tidemark.shard.cut.age.seconds",

@@ -45,7 +45,6 @@ final class ShardStore implements KeyValueStore<Bytes, byte[]> {
   ShardStore(
       RocksMemory memory,
       IndexChoice indexes,
-      
       Views views,
       Trimmer trimmer,
       Map<Integer, ShardState> open) {
@@ -64,7 +63,8 @@ final class ShardStore implements KeyValueStore<Bytes, byte[]> {
   @Override
   public void init(StateStoreContext context, StateStore root) {
     shard = context.taskId().partition();
-    state = openState(context.stateDir().toPath().resolve("rocksdb").resolve(NAME), memory, indexes);
+    state =
+        openState(context.stateDir().toPath().resolve("rocksdb").resolve(NAME), memory, indexes);
     open.put(shard, state);
     context.register(root, this::restore);
   }

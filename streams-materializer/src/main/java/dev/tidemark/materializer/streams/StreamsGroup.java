@@ -80,9 +80,7 @@ final class StreamsGroup implements Group {
             running.metadataForAllStreamsClients().stream()
                 .map(StreamsMetadata::hostInfo)
                 .map(host -> host.host() + ":" + host.port())
-                .filter(address ->
-                    !address.equals(
-                        settings.http().address()))
+                .filter(address -> !address.equals(settings.http().address()))
                 .collect(toSet());
       }
     } catch (IllegalStateException stopping) {

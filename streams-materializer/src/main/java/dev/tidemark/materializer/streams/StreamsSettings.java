@@ -75,9 +75,7 @@ final class StreamsSettings {
     config.put(StreamsConfig.APPLICATION_ID_CONFIG, settings.applicationId());
     config.put(
         StreamsConfig.STATE_DIR_CONFIG, settings.dataDirectory().resolve("stores").toString());
-    config.put(
-        StreamsConfig.APPLICATION_SERVER_CONFIG,
-        settings.http().urlAddress());
+    config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.http().urlAddress());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
     // For Streams this is only a default, and with another a new copy would skip the rows.
