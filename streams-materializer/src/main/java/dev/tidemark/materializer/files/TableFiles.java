@@ -24,7 +24,7 @@ public final class TableFiles {
   /** The very first position would mean that the copy is still starting. */
   private static final Position POSITION = new Position(1);
 
-  private static final List<String> ENDINGS = List.of(".csv", ".tsv", ".json", ".jsonl");
+  private static final List<String> ENDINGS = List.of(".csv", ".tsv", ".json", ".jsonl", ".ndjson");
 
   private TableFiles() {}
 

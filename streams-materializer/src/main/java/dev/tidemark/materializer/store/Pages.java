@@ -109,7 +109,7 @@ final class Pages implements AutoCloseable {
 
   /** Threads start at different slots, so that each mostly meets its own cursor again. */
   private int slot(int attempt) {
-    return (int) ((Thread.currentThread().getId() + attempt) % spare.length());
+    return (int) ((Thread.currentThread().threadId() + attempt) % spare.length());
   }
 
   /** Call it after each write: a kept iterator would hold on to buffers that have been flushed. */

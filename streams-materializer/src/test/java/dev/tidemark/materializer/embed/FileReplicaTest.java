@@ -88,7 +88,7 @@ class FileReplicaTest {
         form.formatted(
             "{\"id\":1,\"name\":\"Zoë, Ltd\",\"unit_price\":\"1.5\",\"due\":\"2024-01-02\"}",
             "{\"id\":2,\"unit_price\":-3}");
-    assertThat(items("items.json", text)).isEqualTo(TWO);
+    assertThat(items(form.contains("[") ? "items.json" : "items.ndjson", text)).isEqualTo(TWO);
   }
 
   @Test
