@@ -27,6 +27,7 @@ final class SettingsFile {
   private static final Pattern LOST_BACKSLASH =
       Pattern.compile("(?<!\\\\)(\\\\\\\\)*\\\\[^\\\\tnrfu=:#! \"']");
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'|“.*”");
+  private static final Pattern INNER_NO_BREAK_SPACE = Pattern.compile("\\xA0\\h*\\H");
   private static final Pattern REMARK = Pattern.compile("(^|\\s)#");
 
   private SettingsFile() {}
@@ -95,6 +96,9 @@ final class SettingsFile {
     }
     if (!isSql && QUOTED.matcher(value).matches()) {
       return "the quotes would be part of the value. Remove them, or keep them by a backslash in front.";
+    }
+    if (!isSql && !isSecret && INNER_NO_BREAK_SPACE.matcher(value).find()) {
+      return "the value has a no-break space, as text from a web page does. Type a plain one.";
     }
     if (!isSql && !isSecret && REMARK.matcher(value).find()) {
       return "the # and what follows would be part of the value. Put a comment on a line of its own, or write \\#.";

@@ -75,6 +75,7 @@ class SettingsTest {
               source.password = hunter2\\users | Write a backslash twice
               tables = hunter2 | line 3: tables is set a second time
               [source] | no sections
+          tables.exclude = a,\u00a0hunter2 | no-break space
           source.password = hunter2\\n | line 3: a backslash
               tables.exlude = hunter2 | The nearest is 'tables.exclude'
               kafka.bootstrap.server = hunter2 | The nearest is 'kafka.bootstrap.servers'
