@@ -56,11 +56,8 @@ final class ShowStatus implements Callable<Integer> {
 
   private static List<List<String>> summary(JsonNode status) {
     List<List<String>> lines = new ArrayList<>();
-    lines.add(
-        List.of(
-            "Pipeline",
-            status.path("pipeline").asText()
-                + (status.path("ready").asBoolean() ? ", ready" : ", not ready")));
+    lines.add(List.of("Pipeline", status.path("pipeline").asText()));
+    lines.add(List.of("State", status.path("ready").asBoolean() ? "Ready" : "Not ready"));
     if (status.has("position")) {
       lines.add(
           List.of(

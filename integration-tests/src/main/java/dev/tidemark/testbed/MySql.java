@@ -72,6 +72,8 @@ public final class MySql implements AutoCloseable {
             DBConfigurationBuilder.newBuilder()
                 .setBaseDir(home.toFile())
                 .setDataDir(data.toFile())
+                // Its default is one directory for all users, which only the first can write to.
+                .setTmpDir(data.resolveSibling("tmp").toString())
                 .setDeletingTemporaryBaseAndDataDirsOnShutdown(false)
                 .build()));
     return home;
