@@ -210,8 +210,8 @@ public final class Batch {
 
   private void finish(Lane lane) {
     Feed feed = lane.feed();
-    if (feed.wanted[lane.shard()]
-        == Feed.UNKNOWN) { // Its last records may have been deletes that have expired.
+    if (feed.wanted[lane.shard()] == Feed.UNKNOWN) {
+      // Its last records may have been deletes that have expired.
       feed.gap = true;
       feed.wanted[lane.shard()] = feed.sequences[lane.shard()];
     }
